@@ -16,8 +16,9 @@ type Store interface {
 	Candidates(ctx context.Context, query Query) (Candidates, error)
 
 	// Add stores m as a new memory and returns it as it reads back. Text, tags, metadata, namespace,
-	// type, importance, pin, authorship and CreatedAt are kept. So is the id, where the store lets
-	// clients choose one: adding that id again then returns the first memory and changes nothing.
+	// type, importance, pin, authorship and CreatedAt (zero means now) are kept, and a Counter keeps
+	// counts and the other times too. So is the id, where the store lets clients choose one:
+	// adding that id again then returns the first memory and changes nothing.
 	// Text that is merely similar to another memory's is always stored.
 	Add(ctx context.Context, m Memory, twins Twins) (Memory, error)
 	// Update writes the fields in which after differs from before, and returns the result.
@@ -25,6 +26,7 @@ type Store interface {
 	Update(ctx context.Context, before, after Memory) (Memory, error)
 	// Forget moves m to the trash, with m.ForgetReason where the store can keep one. Some servers
 	// delete it for good. It fails with ErrChanged if the stored memory is not the Same as m.
+	// Forget and Restore are safe to repeat.
 	Forget(ctx context.Context, m Memory) error
 	// Restore takes a memory out of the trash. It fails with ErrNotFound if the store no longer has it.
 	Restore(ctx context.Context, id string) (Memory, error)
@@ -67,56 +69,4 @@ type PageRequest struct {
 type Page struct {
 	Memories []Memory
 	Next     string // "" on the last page
-}
-
-// Change is one write: Before is nil for an addition, and After.Forgotten tells
-// forgetting and restoring from an update.
-type Change struct {
-	Before *Memory `json:"before"`
-	After  Memory  `json:"after"`
-}
-
-// Op names what a change does.
-type Op string
-
-// The four writes.
-const (
-	OpAdd     Op = "add"
-	OpUpdate  Op = "update"
-	OpForget  Op = "forget"
-	OpRestore Op = "restore"
-)
-
-// Op tells which write the change needs.
-func (c *Change) Op() Op {
-	switch {
-	case c.Before == nil:
-		return OpAdd
-	case c.After.Forgotten && !c.Before.Forgotten:
-		return OpForget
-	case c.Before.Forgotten && !c.After.Forgotten:
-		return OpRestore
-	default:
-		return OpUpdate
-	}
-}
-
-// Result is what came of one change: the memory as it now reads, or why nothing was written.
-type Result struct {
-	Memory Memory
-	Err    error
-}
-
-// Apply makes one change through a store's four writes. An addition keeps twins.
-func Apply(ctx context.Context, store Store, c Change) (Memory, error) {
-	switch c.Op() {
-	case OpAdd:
-		return store.Add(ctx, c.After, KeepTwin)
-	case OpForget:
-		return c.After, store.Forget(ctx, c.After)
-	case OpRestore:
-		return store.Restore(ctx, c.Before.ID)
-	default:
-		return store.Update(ctx, *c.Before, c.After)
-	}
 }
