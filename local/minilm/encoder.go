@@ -1,0 +1,188 @@
+package minilm
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/tphakala/simd/f32"
+)
+
+const (
+	// Weights are read this many values at a time, which also aligns them: the file does not.
+	blockValues = 64 * Dimensions
+	// Each token meets this many weights before the next does, so that they stay in the first cache.
+	tileValues = 16 * Dimensions
+	// Attention rows are padded to whole vector registers.
+	lanes = 16
+)
+
+// encoder is the forward pass and its working memory, for one goroutine. Activations have a row per token.
+type encoder struct {
+	weights *weights
+	err     error // the first failed read
+
+	state, query, key, value, hidden []float32
+	block, scale, shift              []float32
+	rows                             [][]float32
+}
+
+func newEncoder(w *weights, tokens int) *encoder {
+	e := &encoder{weights: w, rows: make([][]float32, 0, MaxTokens+Dimensions)}
+	slab := make([]float32, tokens*(4*Dimensions+hiddenWidth)+lanes*Dimensions+blockValues+2*hiddenWidth)
+	take := func(values int) (part []float32) {
+		part, slab = slab[:values:values], slab[values:]
+		return part
+	}
+	e.state, e.query, e.key, e.value = take(tokens*Dimensions), take(tokens*Dimensions), take(tokens*Dimensions), take(tokens*Dimensions)
+	e.hidden = take(tokens*hiddenWidth + lanes*Dimensions)
+	e.block, e.scale, e.shift = take(blockValues), take(hiddenWidth), take(hiddenWidth)
+	return e
+}
+
+// encode sets the first vectors to the mean-pooled unit vector of each text.
+func (e *encoder) encode(ctx context.Context, vectors [][]float32, texts [][]int32) error {
+	state := e.lookUp(texts)
+	for i := range e.weights.layers {
+		if err := errors.Join(ctx.Err(), e.err); err != nil {
+			return err
+		}
+		e.transform(state, &e.weights.layers[i], texts)
+	}
+	for i, tokens := range texts {
+		vector := make([]float32, Dimensions)
+		for range tokens {
+			f32.Add(vector, vector, state[:Dimensions])
+			state = state[Dimensions:]
+		}
+		length := math.Sqrt(float64(f32.SumOfSquares(vector)))
+		if !(length > 0 && length < math.MaxFloat32) {
+			return errors.Join(e.err, errors.New("its weights give no vector"))
+		}
+		f32.Scale(vector, vector, float32(1/length))
+		vectors[i] = vector
+	}
+	return e.err
+}
+
+func (e *encoder) read(into []float32, t tensor, row int) []float32 {
+	if e.err == nil {
+		e.err = e.weights.read(into, t, row)
+	}
+	return into
+}
+
+// lookUp returns the input of the first layer.
+func (e *encoder) lookUp(texts [][]int32) []float32 {
+	segment := e.read(e.shift[:Dimensions], e.weights.segments, 0)
+	used := 0
+	for _, tokens := range texts {
+		e.read(e.state[used:used+len(tokens)*Dimensions], e.weights.positions, 0)
+		for _, token := range tokens {
+			row := e.state[used : used+Dimensions]
+			f32.Add(row, row, e.read(e.scale[:Dimensions], e.weights.words, int(token)))
+			f32.Add(row, row, segment)
+			used += Dimensions
+		}
+	}
+	e.normalise(e.state[:used], e.weights.inputNorm)
+	return e.state[:used]
+}
+
+// transform runs one layer on state, in place.
+func (e *encoder) transform(state []float32, l *layer, texts [][]int32) {
+	query := e.linear(e.query, state, l.query)
+	key := e.linear(e.key, state, l.key)
+	value := e.linear(e.value, state, l.value)
+	f32.Scale(query, query, float32(1/math.Sqrt(headWidth)))
+	from := 0
+	for _, tokens := range texts {
+		to := from + len(tokens)*Dimensions
+		e.attend(query[from:to], key[from:to], value[from:to])
+		from = to
+	}
+	f32.Add(state, state, e.linear(e.key, query, l.mix))
+	e.normalise(state, l.mixNorm)
+
+	hidden := e.linear(e.hidden, state, l.expand)
+	e.gelu(hidden)
+	f32.Add(state, state, e.linear(e.key, hidden, l.contract))
+	e.normalise(state, l.contractNorm)
+}
+
+// linear multiplies each row of input by the layer, and returns the part of output that it filled.
+func (e *encoder) linear(output, input []float32, l affine) []float32 {
+	inputs, outputs := l.weight.columns, l.weight.rows
+	tokens := len(input) / inputs
+	for row := 0; row < outputs; {
+		for tile := range slices.Chunk(e.read(e.block, l.weight, row), tileValues) {
+			rows := slices.AppendSeq(e.rows, slices.Chunk(tile, inputs))
+			for t := range tokens {
+				f32.DotProductBatch(output[t*outputs+row:], rows, input[t*inputs:(t+1)*inputs])
+			}
+			row += len(rows)
+		}
+	}
+	output = output[:tokens*outputs]
+	bias := e.read(e.shift[:outputs], l.bias, 0)
+	for row := range slices.Chunk(output, outputs) {
+		f32.Add(row, row, bias)
+	}
+	return output
+}
+
+// attend replaces each query of one text with its mix of that text's values.
+func (e *encoder) attend(query, key, value []float32) {
+	tokens := len(query) / Dimensions
+	padded := (tokens + lanes - 1) / lanes * lanes
+	transposed, shares := e.hidden[:Dimensions*padded], e.scale[:padded]
+	clear(transposed)
+	for t := range tokens {
+		for d, v := range value[t*Dimensions : (t+1)*Dimensions] {
+			transposed[d*padded+t] = v
+		}
+	}
+	for head := 0; head < Dimensions; head += headWidth {
+		keys := e.rows
+		for t := range tokens {
+			keys = append(keys, key[t*Dimensions+head:][:headWidth])
+		}
+		values := slices.AppendSeq(keys[tokens:], slices.Chunk(transposed[head*padded:][:headWidth*padded], padded))
+		for t := range tokens {
+			q := query[t*Dimensions+head:][:headWidth]
+			f32.DotProductBatch(shares, keys, q)
+			for pad := tokens; pad < padded; pad++ {
+				shares[pad] = shares[0] // any finite number: it meets a zero
+			}
+			f32.AddScalar(shares, shares, -f32.Max(shares))
+			f32.ExpInPlace(shares)
+			f32.DotProductBatch(q, values, shares)
+			f32.Scale(q, q, 1/f32.Sum(shares[:tokens]))
+		}
+	}
+}
+
+// gelu uses the tanh form, written as x * sigmoid(a*x + b*x^3).
+func (e *encoder) gelu(hidden []float32) {
+	const a, b = 1.5957691216, 0.0713548163
+	gate := e.scale
+	for x := range slices.Chunk(hidden, hiddenWidth) {
+		f32.Mul(gate, x, x)
+		f32.Affine(gate, gate, b, a)
+		f32.Mul(gate, gate, x)
+		f32.SigmoidInPlace(gate)
+		f32.Mul(x, x, gate)
+	}
+}
+
+// normalise is a layer norm, in place.
+func (e *encoder) normalise(state []float32, l affine) {
+	const epsilon = 1e-12
+	scale, shift := e.read(e.scale[:Dimensions], l.weight, 0), e.read(e.shift[:Dimensions], l.bias, 0)
+	for row := range slices.Chunk(state, Dimensions) {
+		f32.AddScalar(row, row, -f32.Mean(row))
+		f32.Scale(row, row, float32(1/math.Sqrt(float64(f32.SumOfSquares(row))/Dimensions+epsilon)))
+		f32.FMA(row, row, scale, shift)
+	}
+}
