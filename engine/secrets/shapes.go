@@ -1,0 +1,120 @@
+package secrets
+
+import "strings"
+
+// shortestToken is the length of the shortest secret that is known by its shape.
+const shortestToken = 18
+
+// byShape returns the secret that starts with the word text[at:end] and needs no name to be known.
+func byShape(text string, at, end int) (Span, bool) {
+	if len(text)-at < shortestToken {
+		return Span{}, false
+	}
+	if span, ok := providerToken(text, at); ok {
+		return span, true
+	}
+	word := text[at:end]
+	switch {
+	case word == "BEGIN":
+		return privateKey(text, at)
+	case len(word) < 8:
+		return Span{}, false
+	case strings.HasPrefix(word, "eyJ"):
+		return dottedToken(text, at, "jwt", 10, 8, 0)
+	case strings.HasPrefix(text[end:], ":AA"):
+		return telegramToken(text, at, end)
+	case len(word) >= 24 && len(word) <= 28 && hasAnyPrefix(word, "M", "N", "O") && looksRandom(word):
+		return dottedToken(text, at, "discord-token", 24, 6, 27)
+	case len(word) == 32 && hex.all(word) && strings.HasPrefix(text[end:], "-us"):
+		region := digit.run(text[end+len("-us"):])
+		return Span{at, end + len("-us") + region, "mailchimp-key"}, region > 0
+	}
+	return Span{}, false
+}
+
+// dottedToken matches base64 parts joined by dots, each of at least the given length.
+func dottedToken(text string, at int, kind string, shortest ...int) (Span, bool) {
+	if at > 0 && (dash | underscore).has(text[at-1]) && base64URL.runBack(before(text, at)) == reach {
+		return Span{}, false // deep inside a run that was already measured
+	}
+	end := at
+	for i, length := range shortest {
+		if i > 0 {
+			if !strings.HasPrefix(text[end:], ".") {
+				return Span{}, false
+			}
+			end++
+		}
+		part := base64URL.run(text[end:])
+		if part < length {
+			return Span{}, false
+		}
+		end += part
+	}
+	end += dotted.run(text[end:]) // an encrypted token has five parts
+	return Span{at, end - dot.runBack(text[:end]), kind}, true
+}
+
+func telegramToken(text string, at, end int) (Span, bool) {
+	id := strings.TrimPrefix(text[at:end], "bot")
+	body := base64URL.run(text[end+1:])
+	return Span{end - len(id), end + 1 + body, "telegram-token"}, digit.all(id) && body >= 30
+}
+
+// privateKey matches a PEM or PGP block whose "BEGIN" is at the position, also one that is cut off,
+// indented, or on one line with its breaks escaped. A header that is merely mentioned has no body.
+func privateKey(text string, at int) (Span, bool) {
+	label, _, closed := strings.Cut(after(text, at), "---")
+	if !closed || !strings.Contains(label, " PRIVATE KEY") || !(upper | digit | blank).all(label) || !strings.HasSuffix(text[:at], "-") {
+		return Span{}, false
+	}
+	from := at + len(label)
+	from += dash.run(text[from:])
+	end := keyBodyEnd(text, from)
+	if end == from {
+		return Span{}, false
+	}
+	if gap, footer, ok := strings.Cut(after(text, end), "-END"+label[len("BEGIN"):]); ok && !strings.Contains(gap, "[") && len(gap) < 100 {
+		end += len(gap) + len("-END") + len(label) - len("BEGIN") + dash.run(footer)
+	}
+	return Span{at - dash.runBack(before(text, at)), end, "private-key"}, true
+}
+
+// keyBodyEnd returns where the last long run of base64 ends. Short runs between them are header fields.
+func keyBodyEnd(text string, from int) int {
+	const shortestLine = 20
+	end := from
+	for at := from; at < len(text) && at-end < reach && !strings.HasPrefix(text[at:], "---"); {
+		run := base64.run(text[at:])
+		switch {
+		case run >= shortestLine:
+			end = at + run
+		case end > from && run > 0 && strings.HasPrefix(text[at+run:], " ") && !strings.HasPrefix(text[at+run:], " -"):
+			return end // prose after a key that was cut off
+		}
+		at += max(run, 1)
+	}
+	return end
+}
+
+// urlPassword matches the password of scheme://user:password@host, where at is just past the slashes.
+func urlPassword(text string, at int) (Span, bool) {
+	authority := after(text, at)
+	if end := strings.IndexAny(authority, " \t\r\n\"`<>"); end >= 0 {
+		authority = authority[:end]
+	}
+	user, rest, _ := strings.Cut(authority, ":")
+	first := strings.IndexByte(rest, '@')
+	if first <= 0 || strings.ContainsAny(user, "/?#[") {
+		return Span{}, false
+	}
+	if port := digit.run(rest); port > 0 && strings.IndexByte("/?#,", rest[port]) >= 0 || strings.Contains(user, "@") && strings.Contains(rest[:first], "/") {
+		return Span{}, false // a port or a path, and then an @ further on
+	}
+	// People leave @ unescaped in a password, so it runs to the last one before the path.
+	host, _, _ := strings.Cut(rest[first:], "/")
+	host, _, _ = strings.Cut(host, ",")
+	password := rest[:first+strings.LastIndexByte(host, '@')]
+	start := at + len(user) + 1
+	return Span{start, start + len(password), "url-password"}, !isPlaceholder(password)
+}
