@@ -67,6 +67,8 @@ func roleOf(lead, name string) role {
 		return ok && (head == "" || !letter.has(head[len(head)-1]) || upper.has(name[len(head)]) && lower.has(name[len(head)-1]))
 	}
 	switch {
+	case strings.HasSuffix(lead, "/etc/"):
+		return none
 	case hasAnySuffix(folded, "password", "passwd", "passphrase", "requirepass"), lastWord("pwd"), lastWord("pw"):
 		return password
 	case lastWord("pass"):

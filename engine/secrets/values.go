@@ -161,7 +161,7 @@ func looksRandom(text string) bool {
 	if len(text) < 12 {
 		return false
 	}
-	changes, letters, mixedCase := 0, 0, lower.any(text)
+	changes, letters, mixedCase := 0, 0, lower.any(text) && !strings.ContainsAny(text, "_.")
 	for i := 1; i < len(text); i++ {
 		a, b := text[i-1], text[i]
 		if !alphanumeric.has(a) || !alphanumeric.has(b) {
@@ -221,7 +221,7 @@ func isPlaceholder(text string) bool {
 func isReference(v value) bool {
 	head := v.text[:dotted.run(v.text)]
 	switch {
-	case strings.Contains(v.text, "://"), hasAnyPrefix(v.text, "~/", "./", "../", "arn:", "env:"):
+	case strings.Contains(v.text, "://"), hasAnyPrefix(v.text, "~/", "./", "../", "arn:", "env:"), !v.quoted && v.text[0] == '*' && strings.Contains(v.text, "."):
 		return true
 	case v.text[0] == '/' || strings.Contains(v.text, "/") && (lower|digit|dash|underscore|dot|base64Mark).all(v.text):
 		return !looksRandom(v.text)
