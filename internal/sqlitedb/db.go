@@ -5,6 +5,7 @@ package sqlitedb
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"math/rand/v2"
 	"net/url"
@@ -12,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"modernc.org/sqlite"
@@ -30,6 +32,8 @@ type DB struct {
 
 	mu   sync.Mutex
 	pool *sql.DB
+
+	written atomic.Bool // by Write, as opposed to Jot
 }
 
 // Open touches nothing on disk, so that a command pays only for the files that it uses.
@@ -46,6 +50,13 @@ func (db *DB) Read(ctx context.Context, work func(*sql.Tx) error) error {
 // Write runs work in one transaction, waiting its turn behind other processes.
 // The lock is taken first, so work runs at most once.
 func (db *DB) Write(ctx context.Context, work func(*sql.Tx) error) error {
+	db.written.Store(true)
+	return db.transact(ctx, nil, work)
+}
+
+// Jot is Write for the bookkeeping that a prompt waits on, such as counts and logs. It survives a kill as any
+// write does, but Close does not wait for the disk on its account, so a power cut may lose it.
+func (db *DB) Jot(ctx context.Context, work func(*sql.Tx) error) error {
 	return db.transact(ctx, nil, work)
 }
 
@@ -55,27 +66,6 @@ func (db *DB) Exec(ctx context.Context, query string, args ...any) error {
 		_, err := tx.Exec(query, args...)
 		return err
 	})
-}
-
-// Scrub moves the write-ahead log into the file and empties it, so that deleted text is in neither.
-func (db *DB) Scrub(ctx context.Context) error {
-	pool, err := db.connect(ctx)
-	if err == nil {
-		_, err = pool.ExecContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)")
-	}
-	return db.explain(err)
-}
-
-// Close releases the file if it was used.
-func (db *DB) Close() error {
-	db.mu.Lock()
-	defer db.mu.Unlock()
-	if db.pool == nil {
-		return nil
-	}
-	pool := db.pool
-	db.pool = nil
-	return pool.Close()
 }
 
 func (db *DB) transact(ctx context.Context, options *sql.TxOptions, work func(*sql.Tx) error) error {
@@ -99,7 +89,8 @@ func inTransaction(ctx context.Context, pool *sql.DB, options *sql.TxOptions, wo
 	if err = work(tx); err == nil {
 		err = tx.Commit()
 	}
-	if errors.Is(err, sql.ErrTxDone) && ctx.Err() != nil {
+	if err != nil && ctx.Err() != nil {
+		// Cancelling rolls back under work's feet, which then fails in one of many ways.
 		return ctx.Err()
 	}
 	return err
@@ -114,8 +105,7 @@ func (db *DB) connect(ctx context.Context) (*sql.DB, error) {
 	if err := createPrivately(db.path); err != nil {
 		return nil, err
 	}
-	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(db.path), "/"), RawQuery: options}
-	connector, err := sqlite.NewConnector(location.String())
+	connector, err := db.connector(options)
 	if err != nil {
 		return nil, err
 	}
@@ -126,6 +116,11 @@ func (db *DB) connect(ctx context.Context) (*sql.DB, error) {
 	}
 	db.pool = pool
 	return pool, nil
+}
+
+func (db *DB) connector(options string) (driver.Connector, error) {
+	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(db.path), "/"), RawQuery: options}
+	return sqlite.NewConnector(location.String())
 }
 
 // createPrivately makes the file before SQLite can, which then gives its side files the same mode.

@@ -10,10 +10,22 @@ import (
 	"tilik/memory"
 )
 
+// ErrCorrupt is for work to return when a value cannot be what was written.
+var ErrCorrupt = errors.New("a stored value is malformed")
+
+// errBusy is for the statements that report a lock in their result.
+var errBusy = errors.New("another process is reading it")
+
 // primaryCode returns SQLite's result code without its extension, or 0 for any other error.
 func primaryCode(err error) int {
 	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
 		return failure.Code() & 0xff
+	}
+	switch {
+	case errors.Is(err, ErrCorrupt):
+		return codes.SQLITE_CORRUPT
+	case errors.Is(err, errBusy):
+		return codes.SQLITE_BUSY
 	}
 	return 0
 }
@@ -33,7 +45,7 @@ func (db *DB) explain(err error) error {
 	case codes.SQLITE_READONLY, codes.SQLITE_CANTOPEN, codes.SQLITE_PERM:
 		problem = "cannot be opened for writing; check the permissions of the file and its folder"
 	case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB:
-		problem = "is corrupt, and was left untouched; restore a backup, or move it away to start afresh"
+		problem = "is corrupt, and was left untouched; move it and its -wal file away, then restore a backup or start afresh"
 	default:
 		if _, ok := errors.AsType[*fs.PathError](err); !ok {
 			return err
