@@ -2,6 +2,7 @@ package local
 
 import (
 	"database/sql"
+	"maps"
 	"slices"
 
 	"tilik/internal/sqlitedb"
@@ -32,6 +33,19 @@ func (w *writer) scopeOf(m *memory.Memory) (uint32, error) {
 	}
 	w.scopes[key] = number
 	return number, err
+}
+
+// dropUnusedScopes forgets the names of projects and namespaces that no live memory has.
+func (w *writer) dropUnusedScopes() error {
+	deck, err := readDeck(w.tx)
+	if err != nil {
+		return err
+	}
+	used := map[int64]bool{}
+	for _, card := range deck.live() {
+		used[int64(card.scope())] = true
+	}
+	return w.exec("DELETE FROM scopes WHERE scope NOT IN (SELECT value FROM json_each(?))", jsonList(slices.Collect(maps.Keys(used))))
 }
 
 // zone is where a memory stands for one query.

@@ -250,7 +250,10 @@ func (s *Store) Purge(ctx context.Context, ids []string) error {
 		for i := 0; i < len(doomed) && err == nil; i++ {
 			err = w.replace(&doomed[i], nil, nil)
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		return w.dropUnusedScopes()
 	})
 	if err != nil {
 		return err
