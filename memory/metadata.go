@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"reflect"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -94,3 +95,28 @@ func (m *Memory) Expired(now time.Time) bool {
 
 // SupersededBy returns the id of the memory that replaces this one, or "".
 func (m *Memory) SupersededBy() string { return m.Metadata.Get(KeySupersededBy).String() }
+
+// SetWhen sets the line on when to read the memory. A blank one clears it.
+func (m *Memory) SetWhen(line string) {
+	if line = strings.Join(strings.Fields(line), " "); line == "" {
+		m.Metadata = m.Metadata.Without(KeyWhen)
+	} else {
+		m.Metadata = m.Metadata.With(KeyWhen, line)
+	}
+}
+
+// SetExpiry reads a date, or a span from now such as 30d. A blank text clears the expiry.
+func (m *Memory) SetExpiry(text string, now time.Time) error {
+	if text = strings.TrimSpace(text); text == "" {
+		m.Metadata = m.Metadata.Without(KeyExpiresAt)
+		return nil
+	}
+	at, err := ParseTime(text)
+	if span, ok := ParseSpan(text); ok {
+		at, err = now.Add(span), nil
+	}
+	if err == nil {
+		m.Metadata = m.Metadata.With(KeyExpiresAt, at.UTC().Format(time.RFC3339))
+	}
+	return err
+}
