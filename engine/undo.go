@@ -1,0 +1,166 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"tilik/engine/journal"
+	"tilik/memory"
+)
+
+// ReasonUndone is the ForgetReason of a memory whose saving was undone.
+const ReasonUndone = "undone"
+
+// ErrNothingToUndo says that the journal holds no step to take back.
+var ErrNothingToUndo = errors.New("there is nothing to undo")
+
+// Undo takes back the latest step by the user, or by any of the other roles given.
+// A step whose undo was refused is passed over from then on, so that earlier ones stay reachable.
+func (e *Engine) Undo(ctx context.Context, progress memory.Progress, others ...journal.Role) (Outcome, error) {
+	latest, err := e.Journal.Batches(ctx, journal.BatchQuery{
+		Roles:  append(others, journal.Person),
+		States: []journal.State{journal.Done, journal.Partial, journal.Pending},
+		Limit:  1,
+	})
+	if err != nil {
+		return Outcome{}, err
+	}
+	if len(latest) == 0 {
+		return Outcome{}, ErrNothingToUndo
+	}
+	return e.UndoBatch(ctx, latest[0].ID, progress)
+}
+
+// UndoBatch takes back one batch. A memory that someone has changed since is left as it is.
+func (e *Engine) UndoBatch(ctx context.Context, id int64, progress memory.Progress) (Outcome, error) {
+	batch, entries, err := e.openBatch(ctx, id)
+	if err != nil {
+		return Outcome{}, err
+	}
+	var steps []step
+	for _, entry := range slices.Backward(entries) {
+		// The store may have made a pending change just before the connection or the process died.
+		if entry.State == journal.Done || entry.State == journal.Pending {
+			steps = append(steps, step{position: entry.Position, change: e.inverse(entry.Change)})
+		}
+	}
+	run := e.newRun(batch, journal.Undone, progress)
+	run.onConflict = run.replay
+	if err := run.apply(ctx, steps); err != nil {
+		return run.outcome, run.explain(err)
+	}
+	if refusal := run.explain(nil); refusal != nil {
+		return run.outcome, errors.Join(fmt.Errorf("cannot undo %q: %w", batch.Label, refusal), e.Journal.End(ctx, id, journal.Refused, e.Now()))
+	}
+	return run.outcome, errors.Join(e.Projects.Unrename(ctx, id), e.Journal.End(ctx, id, journal.Undone, e.Now()))
+}
+
+// Finish makes the changes that a batch left unmade. An id of 0 means the latest such batch of the user's.
+func (e *Engine) Finish(ctx context.Context, id int64, progress memory.Progress) (Outcome, error) {
+	if id == 0 {
+		unfinished, err := e.Journal.Batches(ctx, journal.BatchQuery{
+			Roles: []journal.Role{journal.Person}, States: []journal.State{journal.Partial, journal.Pending, journal.Failed}, Limit: 1,
+		})
+		if err != nil || len(unfinished) == 0 {
+			return Outcome{}, errors.Join(err, errors.New("there is no unfinished batch"))
+		}
+		id = unfinished[0].ID
+	}
+	batch, entries, err := e.openBatch(ctx, id)
+	if err != nil {
+		return Outcome{}, err
+	}
+	run := e.newRun(batch, journal.Done, progress)
+	run.onConflict = run.replay
+	steps, err := run.unmade(ctx, entries)
+	if err == nil {
+		err = run.apply(ctx, steps)
+	}
+	if err != nil {
+		return run.outcome, run.explain(err)
+	}
+	return run.outcome, errors.Join(run.explain(nil), e.Journal.End(ctx, id, journal.Done, e.Now()))
+}
+
+// unmade returns the steps still to take. A server may have taken a pending addition under an id of its own.
+func (r *run) unmade(ctx context.Context, entries []journal.Entry) ([]step, error) {
+	var steps []step
+	var found []journal.Settlement
+	var stored map[string]memory.Memory
+	for _, entry := range entries {
+		if entry.State != journal.Pending {
+			continue
+		}
+		if entry.Op() == memory.OpAdd && stored == nil {
+			stored = map[string]memory.Memory{}
+			all, err := r.List(ctx, memory.Filter{}, 0)
+			if err != nil {
+				return nil, err
+			}
+			for _, m := range all {
+				stored[m.Content] = m
+			}
+		}
+		if twin, ok := stored[entry.After.Content]; ok && entry.Op() == memory.OpAdd && twin.Same(&entry.After) {
+			found = append(found, journal.Settlement{Position: entry.Position, State: journal.Done, AskedID: entry.After.ID, Memory: twin})
+		} else {
+			steps = append(steps, step{position: entry.Position, change: entry.Change})
+		}
+	}
+	return steps, r.Journal.Settle(ctx, r.batch.ID, found)
+}
+
+func (e *Engine) openBatch(ctx context.Context, id int64) (journal.Batch, []journal.Entry, error) {
+	batches, err := e.Journal.Batches(ctx, journal.BatchQuery{ID: id, Limit: 1})
+	switch {
+	case err != nil:
+		return journal.Batch{}, nil, err
+	case len(batches) == 0 || batches[0].ID != id:
+		return journal.Batch{}, nil, memory.Errorf(memory.ErrInvalid, "there is no step %d in this store's journal; `tilik log` lists them", id)
+	case batches[0].State == journal.Undone:
+		return journal.Batch{}, nil, memory.Errorf(memory.ErrInvalid, "step %d (%s) is already undone", id, batches[0].Label)
+	case batches[0].State == journal.Purged:
+		return journal.Batch{}, nil, memory.Errorf(memory.ErrInvalid, "the memories of step %d were deleted for good", id)
+	}
+	entries, err := e.Journal.Entries(ctx, id)
+	return batches[0], entries, err
+}
+
+func (e *Engine) inverse(change memory.Change) memory.Change {
+	if change.Before != nil {
+		return memory.Change{Before: &change.After, After: *change.Before}
+	}
+	return Changed(change.After, func(m *memory.Memory) {
+		m.Forgotten, m.ForgottenAt, m.ForgetReason = true, e.Now(), ReasonUndone
+	})
+}
+
+// replay looks closer at a step from the journal that the store refused. The memory may already be as the
+// step wants it, or may differ from the journal's copy only by a stored secret, which the journal never holds.
+func (r *run) replay(ctx context.Context, s *step, _ error) (memory.Memory, error) {
+	want := s.change.After
+	current, err := r.Store.Get(ctx, want.ID)
+	if errors.Is(err, memory.ErrNotFound) && want.Forgotten {
+		return want, nil
+	}
+	if err != nil {
+		return current, err
+	}
+	masked := Masked(current)
+	isAt := func(version *memory.Memory) bool {
+		return masked.Forgotten == version.Forgotten && masked.Same(version)
+	}
+	switch {
+	case isAt(&want):
+		return current, nil
+	case s.change.Before == nil || !isAt(s.change.Before):
+		return current, memory.Errorf(memory.ErrChanged, "memory %s has been changed since, so it was left as it is", memory.ShortID(want.ID))
+	}
+	current.Rooms = s.change.Before.Rooms
+	if s.change, err = r.prepare(memory.Change{Before: &current, After: want}); err != nil {
+		return current, err
+	}
+	return memory.Apply(ctx, r.Store, s.change)
+}
