@@ -38,7 +38,7 @@ func (s *search) byKeyword() (picks []int64, frequencies []int, err error) {
 		}
 		s.score(scores, sumPostings(list))
 	}
-	top := s.rankings(func(limit int) int { return limit })
+	top := newRankings(s.query.Limit, s.query.Elsewhere)
 	for seq := len(scores) - 1; seq >= 0; seq-- {
 		if scores[seq] > 0 {
 			top[s.zones[seq]].offer(int64(seq), scores[seq])

@@ -17,9 +17,6 @@ import (
 
 const defaultLimit = 20
 
-// shortlist is how many of the best by signs are compared exactly, to find the best limit of all.
-func shortlist(limit int) int { return 4*min(limit, math.MaxInt/8) + 40 }
-
 // Candidates implements memory.Store. For each zone it returns the nearest memories and the best by BM25.
 func (s *Store) Candidates(ctx context.Context, query memory.Query) (found memory.Candidates, err error) {
 	if query.Limit <= 0 {
@@ -123,7 +120,7 @@ func (s *search) survey() error {
 
 // byMeaning returns the nearest memories of each zone but those that are known already, and finds the cosines of both.
 func (s *search) byMeaning(query []float32, known []int64) ([]row, error) {
-	estimator, likely := newEstimator(query), s.rankings(shortlist)
+	estimator, likely := newEstimator(query), s.shortlists()
 	for seq, card := range s.deck.live() {
 		if z := s.zones[seq]; z != excluded && card.hasVector() {
 			likely[z].offer(seq, estimator.estimate(card.signs()))
@@ -131,7 +128,7 @@ func (s *search) byMeaning(query []float32, known []int64) ([]row, error) {
 	}
 
 	s.cosines = map[int64]float32{}
-	nearest := s.rankings(func(limit int) int { return limit })
+	nearest := newRankings(s.query.Limit, s.query.Elsewhere)
 	vector := make([]float32, minilm.Dimensions)
 	err := sqlitedb.Each(s.tx, func(rows *sql.Rows) error {
 		var seq int64
@@ -156,8 +153,15 @@ func (s *search) byMeaning(query []float32, known []int64) ([]row, error) {
 // rankings has the best memories of each zone.
 type rankings [zoneCount]*best
 
-func (s *search) rankings(size func(limit int) int) rankings {
-	return rankings{excluded: newBest(0), inScope: newBest(size(s.query.Limit)), elsewhere: newBest(size(s.query.Elsewhere))}
+func newRankings(inside, outside int) rankings {
+	return rankings{excluded: newBest(0), inScope: newBest(inside), elsewhere: newBest(outside)}
+}
+
+// shortlists are for the best by signs, which are then compared exactly. Signs misjudge a cosine by about 0.04,
+// so the more memories there are, the more can overtake a fair match. Elsewhere only a strong one counts.
+func (s *search) shortlists() rankings {
+	all := len(s.zones)
+	return newRankings(4*min(s.query.Limit, all)+24+s.census[inScope].vectors/200, 4*min(s.query.Elsewhere, all)+8)
 }
 
 func (r rankings) seqs() []int64 { return append(r[inScope].seqs(), r[elsewhere].seqs()...) }
