@@ -1,0 +1,208 @@
+package likeness
+
+import (
+	"fmt"
+	"slices"
+)
+
+// difference is what two texts do not share.
+type difference struct {
+	a, b         *Text
+	onlyA, onlyB []token // words that the other text lacks
+	slots        []slot
+}
+
+// slot is a place where the texts have different words between the same neighbours.
+type slot struct{ a, b []token }
+
+// longestSlot is the most words that count as one value, such as "GitHub Actions".
+const longestSlot = 2
+
+func differ(a, b *Text) difference {
+	d := difference{a: a, b: b, onlyA: lacking(a, b), onlyB: lacking(b, a)}
+	if x, y := unalikeMiddles(a.tokens, b.tokens); len(x) == 1 && len(y) == 1 {
+		d.onlyA, d.onlyB, d.slots = x, y, []slot{{x, y}} // even if these words occur elsewhere too
+		return d
+	}
+	inB := gaps(b, a)
+	for neighbours, x := range gaps(a, b) {
+		if y := inB[neighbours]; y != nil {
+			d.slots = append(d.slots, slot{x, y})
+		}
+	}
+	slices.SortFunc(d.slots, func(x, y slot) int { return slices.Index(a.tokens, x.a[0]) - slices.Index(a.tokens, y.a[0]) })
+	return d
+}
+
+func lacking(t, other *Text) []token {
+	return filter(t.tokens, func(w token) bool { return !other.has(w.key) })
+}
+
+func filter(tokens []token, keep func(token) bool) (kept []token) {
+	for _, t := range tokens {
+		if keep(t) {
+			kept = append(kept, t)
+		}
+	}
+	return kept
+}
+
+// unalikeMiddles drops the common beginning and end.
+func unalikeMiddles(a, b []token) (x, y []token) {
+	for len(a) > 0 && len(b) > 0 && a[0].key == b[0].key {
+		a, b = a[1:], b[1:]
+	}
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1].key == b[len(b)-1].key {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return a, b
+}
+
+// gaps maps the shared words on both sides to each short run of words that other lacks.
+func gaps(t, other *Text) map[[2]string][]token {
+	runs := map[[2]string][]token{}
+	start, left := 0, ""
+	for i := 0; i <= len(t.tokens); i++ {
+		right := ""
+		if i < len(t.tokens) {
+			if right = t.tokens[i].key; !other.has(right) {
+				continue
+			}
+		}
+		if i > start && i-start <= longestSlot {
+			runs[[2]string{left, right}] = t.tokens[start:i]
+		}
+		start, left = i+1, right
+	}
+	return runs
+}
+
+// onlyOneSlot reports whether the texts are word for word the same but for one value.
+func (d *difference) onlyOneSlot() bool {
+	return d.onlySlots() && !slices.ContainsFunc(d.slots, func(s slot) bool { return s.a[0].key != d.slots[0].a[0].key || s.b[0].key != d.slots[0].b[0].key })
+}
+
+// bothCanHold spots two prohibitions, and a rule beside its exception for one environment.
+func (d *difference) bothCanHold() bool {
+	if d.onlyOneSlot() && d.onlyA[0].negated && d.onlyB[0].negated && d.onlyA[0].kind != number {
+		return true
+	}
+	return slices.ContainsFunc(d.onlyA, is(label)) || slices.ContainsFunc(d.onlyB, is(label))
+}
+
+// onlySlots reports whether the texts fill in one template.
+func (d *difference) onlySlots() bool {
+	rest := len(d.onlyA) + len(d.onlyB)
+	for _, s := range d.slots {
+		rest -= len(s.a) + len(s.b)
+	}
+	return len(d.slots) > 0 && rest == 0
+}
+
+// pair returns a word that only the first text has and one that only the second has, both of which match.
+func (d *difference) pair(match func(token) bool) (x, y token, found bool) {
+	i, j := slices.IndexFunc(d.onlyA, match), slices.IndexFunc(d.onlyB, match)
+	if i < 0 || j < 0 {
+		return x, y, false
+	}
+	return d.onlyA[i], d.onlyB[j], true
+}
+
+func is(kind tokenKind) func(token) bool { return func(t token) bool { return t.kind == kind } }
+
+// otherSubject finds the words by which the texts speak of different things.
+func (d *difference) otherSubject() (x, y token, found bool) {
+	if x, y, found = d.pair(is(label)); found {
+		return x, y, true
+	}
+	_, _, numbersDiffer := d.pair(is(number))
+	for _, s := range d.slots {
+		x, y = s.a[0], s.b[0]
+		lone := x.kind == number && y.kind == number && len(d.slots) == 1 // "Node 18 is required"
+		if x.subject && y.subject && !lone && (d.onlySlots() || numbersDiffer || x.kind == name && y.kind == name) {
+			return x, y, true
+		}
+	}
+	return d.pair(func(t token) bool {
+		return t.subject && (t.kind == name || t.kind == plain && numbersDiffer && d.a.opensLike(d.b))
+	})
+}
+
+// opensLike reports whether two texts are built alike, so that a word in one subject and not the other is no accident.
+func (t *Text) opensLike(other *Text) bool {
+	firstSaid := func(t *Text) string {
+		if i := slices.IndexFunc(t.tokens, func(w token) bool { return !w.subject }); i >= 0 && t.tokens[i].kind != number {
+			return t.tokens[i].key
+		}
+		return ""
+	}
+	return firstSaid(t) == firstSaid(other)
+}
+
+// contradiction says how the texts disagree, supposing that they are about the same thing.
+func (d *difference) contradiction() string {
+	x, y, found := d.pair(is(number))
+	if !found {
+		x, y, found = d.pair(is(name))
+	}
+	if !found && d.onlyOneSlot() && len(d.slots[0].a)+len(d.slots[0].b) < 2*longestSlot {
+		x, y, found = d.onlyA[0], d.onlyB[0], true
+	}
+	if found && x.negated == y.negated {
+		return fmt.Sprintf("%q against %q", x.word, y.word)
+	}
+	if word, found := d.denied(); found {
+		return fmt.Sprintf("one denies what the other says of %q", word)
+	}
+	if x, y, found := d.swapped(); found {
+		return fmt.Sprintf("%q and %q have changed places", x.word, y.word)
+	}
+	return ""
+}
+
+// denied finds a word that one text only affirms and the other only denies.
+func (d *difference) denied() (word string, found bool) {
+	inA, inB := d.a.stances(), d.b.stances()
+	// A rewording often turns a side remark round, so among many other changes one word is not enough.
+	flipped := filter(d.a.tokens, func(t token) bool { return inA[t.key]^inB[t.key] == affirms|denies })
+	if len(flipped) == 0 || 2*len(flipped) < len(d.onlyA)+len(d.onlyB) && !slices.ContainsFunc(flipped, is(number)) {
+		return "", false
+	}
+	return flipped[len(flipped)-1].word, true
+}
+
+const (
+	mentions = 4
+	affirms  = 1
+	denies   = 2
+)
+
+func (t *Text) stances() map[string]uint8 {
+	stances := make(map[string]uint8, len(t.bag))
+	for _, w := range t.tokens {
+		if w.negated {
+			stances[w.key] |= mentions | denies
+		} else {
+			stances[w.key] |= mentions | affirms
+		}
+	}
+	return stances
+}
+
+// swapped finds two numbers, or the two sides of a "before", that are all that differs and have changed places.
+func (d *difference) swapped() (x, y token, found bool) {
+	a, b := unalikeMiddles(d.a.tokens, d.b.tokens)
+	if len(a) < 2 || len(a) != len(b) {
+		return x, y, false
+	}
+	x, y = a[0], a[len(a)-1]
+	rest, _ := unalikeMiddles(a[1:len(a)-1], b[1:len(b)-1])
+	ordered := slices.ContainsFunc(a[1:len(a)-1], func(t token) bool { return t.key == "before" || t.key == "after" || t.key == "then" })
+	return x, y, len(rest) == 0 && x.key == b[len(b)-1].key && y.key == b[0].key && (ordered || x.kind == number && y.kind == number)
+}
+
+// addsDetail reports whether one text has a number or label that folding the two into one would lose.
+func (d *difference) addsDetail() bool {
+	specific := func(t token) bool { return t.kind == number || t.kind == label }
+	return slices.ContainsFunc(d.onlyA, specific) || slices.ContainsFunc(d.onlyB, specific)
+}

@@ -1,0 +1,91 @@
+package likeness_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"tilik/engine/likeness"
+)
+
+type pair struct {
+	want likeness.Kind
+	a, b string
+}
+
+// readPairs reads model-written, model-labelled cases: a kind and two texts on each line.
+func readPairs(t *testing.T, path string) (pairs []pair) {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	for line := range strings.Lines(string(data)) {
+		fields := strings.Split(strings.TrimSpace(line), "\t")
+		pairs = append(pairs, pair{likeness.Kind(fields[0]), fields[1], fields[2]})
+	}
+	return pairs
+}
+
+func compare(a, b string, cosine float64) likeness.Verdict {
+	return likeness.Compare(likeness.Analyse(a), likeness.Analyse(b), cosine)
+}
+
+// rightShares returns, for each kind, the share of its pairs that were judged so.
+func rightShares(t *testing.T, pairs []pair, cosine func(pair) float64) map[likeness.Kind]float64 {
+	t.Helper()
+	right, total := map[likeness.Kind]float64{}, map[likeness.Kind]float64{}
+	for _, p := range pairs {
+		c := cosine(p)
+		got := compare(p.a, p.b, c)
+		assert.Equal(t, got.Kind, compare(p.b, p.a, c).Kind, "the order must not matter: %v", p)
+		total[p.want]++
+		if got.Kind == p.want {
+			right[p.want]++
+		} else {
+			t.Logf("%v (%.2f): %v", p, c, got)
+		}
+	}
+	for kind := range total {
+		right[kind] /= total[kind]
+	}
+	t.Log(right)
+	return right
+}
+
+func TestPlantedPairsByWordsAlone(t *testing.T) {
+	shares := rightShares(t, readPairs(t, "testdata/pairs.tsv"), func(pair) float64 { return likeness.NoCosine })
+	assert.GreaterOrEqual(t, shares[likeness.Same], 0.8)
+	assert.GreaterOrEqual(t, shares[likeness.Conflict], 0.9)
+	assert.GreaterOrEqual(t, shares[likeness.Distinct], 0.9)
+}
+
+func TestReasonsQuoteTheDifference(t *testing.T) {
+	assert.Equal(t, likeness.Verdict{Kind: likeness.Conflict, Reason: `"30 seconds" against "60 seconds"`},
+		compare("The timeout is 30 seconds", "The timeout is 60 seconds", likeness.NoCosine))
+	assert.Equal(t, likeness.Verdict{Kind: likeness.Distinct, Reason: `about different things: "A" and "B"`},
+		compare("service A listens on 80", "service B listens on 81", 0.95))
+}
+
+func TestADifferenceAtTheEndOfALongTextCounts(t *testing.T) {
+	long := strings.Repeat("The importer reads each row and checks it. ", 1000)
+	assert.Equal(t, likeness.Conflict, compare(long+"It listens on port 80.", long+"It listens on port 81.", 1).Kind)
+}
+
+func FuzzCompare(f *testing.F) {
+	f.Add("use npm, not 1.5x", "Never use pnpm over 3 s")
+	f.Add("端口是5432\xff", "a-1 v. C++ #")
+	f.Fuzz(func(t *testing.T, a, b string) {
+		require.Equal(t, likeness.Same, compare(a, a, likeness.NoCosine).Kind)
+		require.Equal(t, compare(a, b, likeness.NoCosine).Kind, compare(b, a, likeness.NoCosine).Kind)
+	})
+}
+
+func BenchmarkCompare(b *testing.B) {
+	x := likeness.Analyse("Feature flags live in config/flags.yaml and are reloaded every 5 minutes.")
+	y := likeness.Analyse("config/flags.yaml holds the feature flags, which reload every five minutes.")
+	for b.Loop() {
+		likeness.Compare(x, y, 0.9)
+	}
+}
