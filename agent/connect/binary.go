@@ -6,13 +6,29 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+
+	"tilik/config"
 )
 
 const agentProgram = "tilik-agent"
 
-// Binary returns the lasting absolute path that hosts should run, given that of this program:
+// ThisProgram returns the target that gives an agent this installation of tilik.
+func ThisProgram() (Target, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return Target{}, err
+	}
+	var target Target
+	if os.Getenv(homeVariable) != "" {
+		target.Home = config.FindPaths().Data
+	}
+	target.Binary, err = lastingPath(self)
+	return target, err
+}
+
+// lastingPath returns the absolute path that hosts should run, given that of this program:
 // tilik-agent if it is installed, since it starts faster, and otherwise this program.
-func Binary(self string) (string, error) {
+func lastingPath(self string) (string, error) {
 	builtByGoRun := regexp.MustCompile(`/go-build\d+/b\d+/exe/|/[0-9a-f]{64}-d/`)
 	if builtByGoRun.MatchString(filepath.ToSlash(self)) {
 		return "", errors.New("this copy of tilik was made by `go run` and will not last; run `go install ./...`, then `tilik connect` again")

@@ -24,8 +24,7 @@ func claude(home string) Host {
 }
 
 func claudeServer(doc *document) server {
-	entry, _ := jsonDocument{doc}.get("mcpServers", serverName).Value().(map[string]any)
-	return entry
+	return asTable(jsonDocument{doc}.get("mcpServers", serverName).Value())
 }
 
 func (p *Plan) wireClaudeServer(path string) {

@@ -11,6 +11,12 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
+// storeVariables say which store and project the tools work on. Codex hides the environment
+// from MCP servers but not from hooks, and the two must agree.
+const storeVariables = `TILIK_HOME TILIK_STORE TILIK_MODEL XDG_CONFIG_HOME XDG_DATA_HOME XDG_CACHE_HOME
+	UTEKE_BASE_URL UTEKE_TOKEN UTEKE_NAMESPACE UTEKE_PROJECT UTEKE_PROJECT_TAG
+	HINDSIGHT_API_URL HINDSIGHT_API_TOKEN HINDSIGHT_BANK_ID HINDSIGHT_DYNAMIC_BANK_ID HINDSIGHT_AGENT_NAME HINDSIGHT_SCOPING`
+
 // codexConfig is the part of Codex's config.toml that matters here.
 type codexConfig struct {
 	Servers  map[string]server `toml:"mcp_servers"`
@@ -52,16 +58,11 @@ func (p *Plan) wireCodexServer(path string) {
 		if err != nil {
 			return err
 		}
-		fresh := server{"args": serverArgs("codex")}
-		if p.target != nil {
-			// Codex hides the environment from MCP servers, and the tools must see what the hooks see.
-			fresh["env_vars"] = p.target.Variables
-			if config.Features["hooks"] == false {
-				p.Obstacles = append(p.Obstacles, path+" turns hooks off under [features], so nothing is recalled or saved. Remove that line.")
-			}
+		if p.target != nil && config.Features["hooks"] == false {
+			p.Obstacles = append(p.Obstacles, path+" turns hooks off under [features], so nothing is recalled or saved. Remove that line.")
 		}
 		current := config.Servers[serverName]
-		next, changed := p.nextServer(path, current, fresh)
+		next, changed := p.nextServer(path, current, server{"args": serverArgs("codex"), "env_vars": strings.Fields(storeVariables)})
 		if !changed {
 			return nil
 		}

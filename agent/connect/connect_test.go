@@ -14,7 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-var target = Target{Binary: "/opt/bin/tilik-agent", Variables: []string{"TILIK_STORE"}}
+var target = Target{Binary: "/opt/bin/tilik-agent"}
 
 // scratchHome returns a home folder that holds these files.
 func scratchHome(t *testing.T, files map[string]string) string {
@@ -267,7 +267,7 @@ func TestOmpsOwnMemoryIsTurnedOffAndItsHindsightSettingsRead(t *testing.T) {
 	assert.Nil(t, OmpHindsight(find(t, scratchHome(t, nil), "omp")))
 }
 
-func TestBinary(t *testing.T) {
+func TestLastingPath(t *testing.T) {
 	home := scratchHome(t, map[string]string{"cellar/1.0/tilik": "", "both/tilik": "", "both/tilik-agent": "", "bin/keep": ""})
 	for _, name := range []string{"cellar/1.0/tilik", "both/tilik-agent"} {
 		require.NoError(t, os.Chmod(filepath.Join(home, name), 0o700))
@@ -276,12 +276,12 @@ func TestBinary(t *testing.T) {
 	t.Setenv("PATH", filepath.Join(home, "bin"))
 
 	for self, want := range map[string]string{"cellar/1.0/tilik": "bin/tilik", "both/tilik": "both/tilik-agent"} {
-		got, err := Binary(filepath.Join(home, self))
+		got, err := lastingPath(filepath.Join(home, self))
 		require.NoError(t, err)
 		assert.Equal(t, filepath.Join(home, want), got)
 	}
 	for _, self := range []string{"/tmp/go-build123/b001/exe/tilik", "/cache/ab/" + strings.Repeat("ab", 32) + "-d/tilik"} {
-		_, err := Binary(self)
+		_, err := lastingPath(self)
 		assert.ErrorContains(t, err, "go install ./...")
 	}
 }

@@ -27,8 +27,6 @@ type Target struct {
 	Binary string
 	// Home is TILIK_HOME, if set: without it the agent would not find the recorded settings.
 	Home string
-	// Variables names the environment that tilik reads, for a host that must be told to pass it on.
-	Variables []string
 }
 
 // Hosts returns every supported host, with its settings under the user's home folder.

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/google/renameio/v2"
+
+	"tilik/config"
 )
 
 // Plan is what connecting or disconnecting one host would change.
@@ -31,7 +33,8 @@ type Edit struct {
 
 	before, after string
 	existed       bool
-	wholeFile     bool // the file is tilik's alone, so it needs no backup and goes when empty
+	entries       []config.Entry // for tilik's own config, which its package writes
+	wholeFile     bool           // the file is tilik's alone, so it needs no backup and goes when empty
 }
 
 // Hunk shows one change. It holds tilik's own entries and never the lines around them,
@@ -90,7 +93,7 @@ func (p *Plan) Apply(now time.Time) (backups []string, err error) {
 			}
 		}
 		if err == nil {
-			err = store(edit.Path, edit.after, !edit.wholeFile || edit.after != "")
+			err = edit.write()
 		}
 		if err != nil {
 			for _, done := range p.Edits[:i] {
@@ -100,6 +103,13 @@ func (p *Plan) Apply(now time.Time) (backups []string, err error) {
 		}
 	}
 	return backups, nil
+}
+
+func (e *Edit) write() error {
+	if e.entries != nil {
+		return config.Update(e.Path, e.entries...)
+	}
+	return store(e.Path, e.after, !e.wholeFile || e.after != "")
 }
 
 // backUp copies the file beside itself, under a name that no earlier backup has.

@@ -21,10 +21,7 @@ func (s server) isOurs() bool {
 	return slices.Contains(args, any("mcp"))
 }
 
-func (s server) env() map[string]any {
-	env, _ := s["env"].(map[string]any)
-	return env
-}
+func (s server) env() map[string]any { return asTable(s["env"]) }
 
 func (s server) target() Target {
 	if !s.isOurs() {

@@ -1,0 +1,180 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"tilik/agent/connect"
+	"tilik/app"
+	"tilik/engine/safe"
+)
+
+func init() { register(connectCommand, disconnectCommand) }
+
+// wiring is one run of connect or disconnect.
+type wiring struct {
+	*shell
+	caution
+	verb    string // "Connect" or "Disconnect"
+	reports []wiringReport
+}
+
+type wiringReport struct {
+	Agent   string `json:"agent"`
+	Applied bool   `json:"applied"`
+	*connect.Plan
+	Backups []string `json:"backups,omitempty"`
+}
+
+func (w *wiring) command(short, long string, run func(*cobra.Command, []string) error) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:       strings.ToLower(w.verb) + " [pi|omp|claude|codex]...",
+		Short:     short,
+		Long:      long,
+		GroupID:   groupAgents,
+		ValidArgs: []string{"pi", "omp", "claude", "codex"},
+		RunE:      run,
+	}
+	w.addFlags(cmd)
+	return cmd
+}
+
+func connectCommand(s *shell) *cobra.Command {
+	w := &wiring{shell: s, verb: "Connect"}
+	return w.command("Give a coding agent recall, auto-save and the memory tools",
+		"Give a coding agent recall, auto-save and the memory tools. Without a name, it offers the agents that it finds.\n"+
+			"It shows each change first, backs up the files, and leaves your other settings as they are.",
+		s.withApp(w.connect))
+}
+
+func disconnectCommand(s *shell) *cobra.Command {
+	w := &wiring{shell: s, verb: "Disconnect"}
+	return w.command("Take tilik out of a coding agent's settings",
+		"Take tilik's own entries out of a coding agent's settings, or out of every agent's. The memories stay.",
+		func(_ *cobra.Command, names []string) error {
+			hosts, err := chooseHosts(names)
+			if err != nil {
+				return err
+			}
+			for _, host := range hosts {
+				err = errors.Join(err, w.change(host, host.Disconnect))
+			}
+			return errors.Join(err, w.finish())
+		})
+}
+
+func chooseHosts(names []string) ([]connect.Host, error) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return nil, err
+	}
+	hosts := make([]connect.Host, len(names))
+	for i, name := range names {
+		if hosts[i], err = connect.Find(home, name); err != nil {
+			return nil, err
+		}
+	}
+	if len(names) == 0 {
+		if hosts = slices.DeleteFunc(connect.Hosts(home), func(host connect.Host) bool { return !host.Present() }); len(hosts) == 0 {
+			return nil, errors.New("no coding agent was found here; name one of pi, omp, claude and codex")
+		}
+	}
+	return hosts, nil
+}
+
+func (w *wiring) connect(ctx context.Context, a *app.App, names []string) error {
+	hosts, err := chooseHosts(names)
+	if err != nil {
+		return err
+	}
+	target, err := connect.ThisProgram()
+	if err != nil {
+		return err
+	}
+	for _, host := range hosts {
+		err = errors.Join(err, w.change(host, func() (*connect.Plan, error) {
+			plan, err := host.Connect(target)
+			if err != nil {
+				return nil, err
+			}
+			return plan, plan.Record(&a.Settings)
+		}))
+	}
+	if !w.dryRun && len(w.reports) > 0 {
+		err = errors.Join(err, w.prepareStore(ctx, a))
+	}
+	return errors.Join(err, w.finish())
+}
+
+// prepareStore does the slow things now, since a hook never will.
+func (w *wiring) prepareStore(ctx context.Context, a *app.App) error {
+	if err := w.fetchModel(ctx, a); err != nil {
+		return err
+	}
+	info, err := a.Store.Info(ctx)
+	if err != nil {
+		w.sayf("The store does not work yet, and saves will wait until it does: %v", err)
+		return nil
+	}
+	w.sayf("Memories are kept in the store %s, at %s.", a.Settings.Store.Name, info.Location)
+	return w.awaitModel(ctx, a)
+}
+
+// change shows a plan, asks, and applies it.
+func (w *wiring) change(host connect.Host, makePlan func() (*connect.Plan, error)) error {
+	plan, err := makePlan()
+	if err != nil {
+		return err
+	}
+	report := wiringReport{Agent: host.Name, Plan: plan}
+	if !w.json {
+		fmt.Fprint(w.out, safe.Text(plan.Diff()))
+	}
+	if len(plan.Edits) > 0 && !w.dryRun {
+		if !w.yes {
+			if err := w.confirm(w.verb + " " + host.Title + "?"); err != nil {
+				return fmt.Errorf("%s: %w", host.Name, err)
+			}
+			// A running agent may have rewritten its files while the user read the diff.
+			if report.Plan, err = makePlan(); err != nil {
+				return err
+			}
+		}
+		if report.Backups, err = report.Apply(time.Now()); err != nil {
+			return err
+		}
+		report.Applied = true
+	}
+	w.reports = append(w.reports, report)
+	return nil
+}
+
+func (w *wiring) finish() error {
+	return w.print(append([]wiringReport{}, w.reports...), func(out io.Writer) {
+		done := strings.ToLower(w.verb) + "ed"
+		for _, report := range w.reports {
+			switch {
+			case report.Applied:
+				fmt.Fprintf(out, "%s: %s, from its next start.\n", report.Agent, done)
+			case len(report.Edits) > 0:
+				fmt.Fprintf(out, "%s: nothing was changed, as this is a dry run.\n", report.Agent)
+			default:
+				fmt.Fprintf(out, "%s: already %s.\n", report.Agent, done)
+			}
+			for _, backup := range report.Backups {
+				fmt.Fprintf(out, "  Backup: %s\n", backup)
+			}
+			for _, line := range slices.Concat(report.Notes, report.Obstacles) {
+				fmt.Fprintf(out, "  %s\n", line)
+			}
+		}
+	})
+}
