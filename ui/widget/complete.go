@@ -1,0 +1,100 @@
+package widget
+
+import (
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"tilik/keymap"
+	"tilik/theme"
+)
+
+// Completer is a one-line box that suggests how to finish its last word.
+type Completer struct {
+	*Line
+	// Suggest returns the end of the text that is being typed, and what could replace it.
+	Suggest func(text string) (word string, options []string)
+	chosen  int
+}
+
+// Matching returns the first names that start with word, then some that hold it, in any letter case.
+func Matching(names []string, word string) []string {
+	const most = 12
+	word = strings.ToLower(word)
+	var starting, holding []string
+	for _, name := range names {
+		switch at := strings.Index(strings.ToLower(name), word); {
+		case at == 0:
+			starting = append(starting, name)
+		case at > 0 && len(holding) < most:
+			holding = append(holding, name)
+		}
+		if len(starting) == most {
+			break
+		}
+	}
+	return append(starting, holding...)
+}
+
+// Names suggests from a list, for a box that holds one name.
+func Names(names func() []string) func(string) (string, []string) {
+	return func(text string) (string, []string) { return text, Matching(names(), text) }
+}
+
+func (c *Completer) options() (string, []string) {
+	if c.Suggest == nil {
+		return "", nil
+	}
+	word, options := c.Suggest(c.Value())
+	for _, option := range options {
+		if option == word {
+			return word, nil // it is whole, so Tab must not turn it into a longer one
+		}
+	}
+	return word, options
+}
+
+// Type takes a key or a paste, and reports whether the text changed.
+func (c *Completer) Type(msg tea.Msg) bool {
+	c.chosen = 0
+	return c.Line.Type(msg)
+}
+
+// Actions returns the keys that choose among the suggestions and take one, or none if no word is begun.
+// After a completion it calls changed.
+func (c *Completer) Actions(changed func()) []keymap.Action {
+	word, options := c.options()
+	if word == "" || len(options) == 0 {
+		return nil
+	}
+	step := func(by int) func() { return func() { c.chosen = (c.chosen + by + len(options)) % len(options) } }
+	return []keymap.Action{
+		keymap.NextField.Do(func() {
+			c.SetValue(strings.TrimSuffix(c.Value(), word) + options[c.chosen%len(options)])
+			c.chosen = 0
+			changed()
+		}).As("complete"),
+		keymap.NextChoice.Do(step(1)), keymap.PrevChoice.Do(step(-1)),
+	}
+}
+
+// Suggestions draws them on one line, starting late enough to show the chosen one.
+func (c *Completer) Suggestions(t *theme.Theme, width int) string {
+	word, options := c.options()
+	if len(options) == 0 {
+		return ""
+	}
+	chosen, first := c.chosen%len(options), 0
+	for first < chosen && Width(strings.Join(options[first:chosen+1], "  "))+2 > width {
+		first++
+	}
+	var line strings.Builder
+	for i, option := range options[first:] {
+		style := t.Muted
+		if first+i == chosen && word != "" {
+			style = t.Chip
+		}
+		line.WriteString(style.Render(" " + option + " "))
+	}
+	return Cut(line.String(), width)
+}
