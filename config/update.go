@@ -52,6 +52,7 @@ func Update(path string, entries ...Entry) error {
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
+		// The replacement takes the old file's mode.
 		if err := os.Chmod(path, 0o600); err != nil {
 			return err
 		}

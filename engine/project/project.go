@@ -33,6 +33,9 @@ type Project struct {
 // Named returns a project that the user named outright.
 func Named(name string) Project { return Project{Name: name, Wanted: name} }
 
+// InRepository is false for a plain folder that does not name its project.
+func (p Project) InRepository() bool { return p.inRepository }
+
 // Unassigned reports whether the directory only holds several repositories,
 // so that nobody can tell which of them a save is about.
 func (p Project) Unassigned() bool {

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -128,7 +129,7 @@ func setField(m *memory.Memory, name string, value gjson.Result) (err error) {
 	case *[]string:
 		*field, err = parseList(value)
 	case *time.Time:
-		*field, err = memory.ParseTime(value.String())
+		*field, err = parseDate(value.String())
 	case *bool:
 		*field, err = parseSwitch(value.String())
 	case *float64:
@@ -204,6 +205,14 @@ func parseList(value gjson.Result) ([]string, error) {
 	return list.Tags, nil
 }
 
+func parseDate(text string) (time.Time, error) {
+	at, err := memory.ParseTime(text)
+	if err == nil && !at.IsZero() && (at.Year() < 1970 || at.Year() > 2200) {
+		err = fmt.Errorf("%.40q is not between 1970 and 2200", text)
+	}
+	return at, err
+}
+
 func parseSwitch(text string) (bool, error) {
 	switch strings.ToLower(strings.TrimSpace(text)) {
 	case "true", "yes", "1":
@@ -216,7 +225,7 @@ func parseSwitch(text string) (bool, error) {
 
 func parseNumber(text string) (float64, error) {
 	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if err != nil {
+	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
 		return 0, fmt.Errorf("%.20q is not a number such as 0.5", text)
 	}
 	return number, nil
