@@ -50,6 +50,10 @@ func (e *Engine) Commit(ctx context.Context, batch Batch) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
+	return e.commit(ctx, batch, changes)
+}
+
+func (e *Engine) commit(ctx context.Context, batch Batch, changes []memory.Change) (_ Outcome, err error) {
 	run := e.newRun(journal.Batch{At: e.Now(), Label: batch.Describe(changes), Actor: e.Actor}, journal.Done, batch.Progress)
 	if len(changes) == 0 && !batch.Always {
 		return run.outcome, nil

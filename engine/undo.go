@@ -121,8 +121,8 @@ func (e *Engine) openBatch(ctx context.Context, id int64) (journal.Batch, []jour
 		return journal.Batch{}, nil, memory.Errorf(memory.ErrInvalid, "there is no step %d in this store's journal; `tilik log` lists them", id)
 	case batches[0].State == journal.Undone:
 		return journal.Batch{}, nil, memory.Errorf(memory.ErrInvalid, "step %d (%s) is already undone", id, batches[0].Label)
-	case batches[0].State == journal.Purged:
-		return journal.Batch{}, nil, memory.Errorf(memory.ErrInvalid, "the memories of step %d were deleted for good", id)
+	case batches[0].State == journal.Final:
+		return journal.Batch{}, nil, memory.Errorf(memory.ErrInvalid, "step %d (%s) cannot be undone: its text is gone for good", id, batches[0].Label)
 	}
 	entries, err := e.Journal.Entries(ctx, id)
 	return batches[0], entries, err
@@ -153,7 +153,7 @@ func (r *run) replay(ctx context.Context, s *step, _ error) (memory.Memory, erro
 		return masked.Forgotten == version.Forgotten && masked.Same(version)
 	}
 	switch {
-	case isAt(&want):
+	case isAt(&want) && (s.change.Before == nil || memory.SameSet(s.change.Before.Rooms, want.Rooms)):
 		return current, nil
 	case s.change.Before == nil || !isAt(s.change.Before):
 		return current, memory.Errorf(memory.ErrChanged, "memory %s has been changed since, so it was left as it is", memory.ShortID(want.ID))

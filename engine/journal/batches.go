@@ -38,7 +38,7 @@ const (
 	Failed  State = "failed"  // none was confirmed
 	Undone  State = "undone"
 	Refused State = "refused" // an undo had to leave some changes in place
-	Purged  State = "purged"  // its memories were deleted for good
+	Final   State = "final"   // it has no undo: a secret was masked, or memories were deleted for good
 )
 
 // Batch is one step that can be undone.
