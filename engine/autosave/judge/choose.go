@@ -1,0 +1,120 @@
+package judge
+
+import (
+	"math"
+	"slices"
+)
+
+// What makes one sentence a better choice than another, beyond its fitted score.
+const (
+	explainBonus = 0.3 // for saying why
+	passingCut   = 0.3 // for being about the conversation
+	followBonus  = 1.25
+	midCut       = 0.75
+	costPower    = 0.4  // how much its length counts against it
+	weakest      = 0.15 // of the best sentence's gain, below which a sentence is padding
+)
+
+// choose picks sentences that fit a budget: the best for their length first, each with those that it leans on.
+func choose(all []candidate, budget int) []*candidate {
+	taken, said := make([]bool, len(all)), map[string]bool{}
+	for first := 0.0; ; {
+		var best []int
+		bestGain, bestCost := first*weakest, 0
+		for i := range all {
+			if taken[i] || all[i].worth == 0 {
+				continue
+			}
+			group, cost := slices.DeleteFunc(support(all, i), func(j int) bool { return taken[j] }), 0
+			for _, j := range group {
+				cost += min(length(all[j].wording), longestSentence) + 2
+			}
+			if gain := all[i].worth * all[i].novelty(said) * flow(all, taken, slices.Min(append(group, i))) / math.Pow(float64(cost+40), costPower); gain > bestGain && len(group) > 0 && cost <= budget+2 {
+				best, bestGain, bestCost = group, gain, cost
+			}
+		}
+		if best == nil {
+			break
+		}
+		first, budget = max(first, bestGain), budget-bestCost
+		for _, i := range best {
+			taken[i] = true
+			for _, term := range all[i].terms {
+				said[term] = true
+			}
+		}
+	}
+	var chosen []*candidate
+	for i := range all {
+		if taken[i] {
+			chosen = append(chosen, &all[i])
+		}
+	}
+	return chosen
+}
+
+// emphasis corrects the fitted score, which only knows whether a sentence names the subject.
+func (c *candidate) emphasis() float64 {
+	concludes := c.cues.has(cause|remedy|choice|reason) || c.above.has(cause|remedy)
+	passing := c.cues.has(chat)
+	return (1 + explainBonus*flag(concludes)) * (1 - passingCut*flag(passing))
+}
+
+// flow favours a sentence that starts a paragraph or continues a chosen one, as it is read in its context.
+func flow(all []candidate, taken []bool, i int) float64 {
+	switch {
+	case i > 0 && taken[i-1]:
+		return followBonus
+	case all[i].opens:
+		return 1
+	}
+	return midCut
+}
+
+func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
+
+// novelty is how much of what the sentence holds has not been said yet.
+func (c *candidate) novelty(said map[string]bool) float64 {
+	fresh := 0.0
+	for i, term := range c.terms {
+		fresh += c.weights[i] * flag(!said[term])
+	}
+	return fresh / float64(len(c.terms)+1)
+}
+
+// support returns a sentence with those that it cannot be read without, or nothing if one of those is unusable.
+func support(all []candidate, i int) []int {
+	group := []int{i}
+	for at := i; all[at].introduces(); {
+		if at++; at == len(all) || !all[at].usable || all[at].under != at-1 || len(group) > 2 {
+			if all[i].words < 9 || len(group) > 1 {
+				return nil
+			}
+			break
+		}
+		group = append(group, at)
+	}
+	for at := i; at > 0; at-- {
+		c := &all[at]
+		leans := c.cues.has(backref) || c.shape == code
+		fragment := c.shape != prose && c.words < 9 && (c.shape == row || !c.quotesCode() || c.words < 5)
+		switch {
+		case (fragment || leans && c.under == at-1 || c.shape == code) && c.under >= 0 && all[c.under].labels():
+			return append(group, c.under)
+		case !leans:
+			return group
+		case !all[at-1].usable || len(group) > 2:
+			if c.shape == code || c.words < 22 && (c.rank > 0 || len(all) > 4) {
+				return nil
+			}
+			return group
+		}
+		group = append(group, at-1)
+	}
+	return group
+}
+
+// labels reports whether a heading or lead-in says what the lines under it are about.
+func (c *candidate) labels() bool {
+	return c.usable || c.shape == heading && !c.asks() && !c.cues.has(aside|tally|pleasantry|narration) && len(c.terms) > 0
+}

@@ -1,0 +1,124 @@
+// Package judge decides from its words alone whether a turn is worth remembering, and condenses it.
+// It reads no store and needs no embedding model, so every machine gives the same verdict.
+package judge
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Verdict is what becomes of a turn.
+type Verdict string
+
+// The three verdicts.
+const (
+	Save Verdict = "save"
+	Hold Verdict = "hold" // unsure: it waits for review
+	Skip Verdict = "skip"
+)
+
+// Span is a range of bytes.
+type Span struct {
+	Start int `json:"start"`
+	End   int `json:"end"`
+}
+
+// Passage is one side of a turn, with the sentences that the takeaway was made from.
+type Passage struct {
+	Text   string `json:"text"`
+	Chosen []Span `json:"chosen,omitempty"`
+}
+
+// Judgement is a verdict and what would be saved. A skipped turn has a takeaway too, unless it says nothing at all.
+type Judgement struct {
+	Verdict  Verdict `json:"verdict"`
+	Takeaway string  `json:"takeaway"`
+	Type     string  `json:"type"`
+	Reason   string  `json:"reason"`
+
+	User      Passage `json:"-"`
+	Assistant Passage `json:"-"`
+}
+
+// Judge judges a prompt and its final reply. Injected holds the memories that the agent was given, which it may only be repeating.
+func Judge(user, assistant string, injected []string) Judgement {
+	return fitted().judge(user, assistant, injected, true)
+}
+
+// Sift is Judge for a caller that discards skipped turns, and so need not wait for their takeaways.
+func Sift(user, assistant string) Judgement { return fitted().judge(user, assistant, nil, false) }
+
+func (m *Model) judge(user, assistant string, injected []string, condenseSkipped bool) Judgement {
+	j := Judgement{User: Passage{Text: Clean(user)}, Assistant: Passage{Text: Clean(assistant)}}
+	r := read(split(j.User.Text), split(j.Assistant.Text))
+	echoes := r.dropEchoes(injected)
+	rules := r.standingRules()
+	j.Verdict, j.Reason = m.decide(r, len(rules) > 0)
+	if echoes && len(rules) == 0 && (j.Verdict == Skip || r.firmLength < shortestNews) {
+		j.Verdict, j.Reason = Skip, "It only repeats memories that were injected."
+	}
+	if j.Verdict == Skip && !condenseSkipped {
+		return j
+	}
+	t := m.condense(r, rules)
+	j.Takeaway, j.Type, j.User.Chosen, j.Assistant.Chosen = t.text, t.kind, spans(t.user), spans(t.reply)
+	if j.Verdict != Skip && !t.substantial {
+		j.Verdict, j.Reason = Skip, "No sentence in it would stand on its own."
+	}
+	return j
+}
+
+func spans(sentences []*sentence) []Span {
+	var all []Span
+	for _, s := range sentences {
+		all = append(all, s.Span)
+	}
+	return all
+}
+
+func (m *Model) decide(r *reading, hasRule bool) (Verdict, string) {
+	worth, outright := score(m.Turn, turnFeatures(), r), r.outright()
+	switch {
+	case hasRule:
+		return Save, "You stated a standing preference."
+	case len(r.reply) == 0:
+		return Skip, "There is no reply."
+	case worth >= m.Save || outright == Save:
+		return Save, "It " + cmp.Or(m.grounds(r, false), "explains something in detail") + "."
+	}
+	pro, contra := m.grounds(r, false), m.grounds(r, true)
+	switch {
+	case worth < m.Hold && outright != Hold:
+		return Skip, "It " + cmp.Or(contra, "explains too little to be of use later") + "."
+	case pro != "" && contra != "":
+		return Hold, "Unsure: it " + pro + ", but also " + contra + "."
+	default:
+		return Hold, "Unsure: it " + cmp.Or(pro, "goes into detail") + ", but may not matter later."
+	}
+}
+
+// grounds names the two features that count most for a turn, or against it.
+func (m *Model) grounds(r *reading, against bool) string {
+	const slight = 0.12
+	type ground struct {
+		says   string
+		weight float64
+	}
+	var all []ground
+	for _, f := range turnFeatures() {
+		if f.says == "" || f.against != against {
+			continue
+		}
+		if weight := math.Abs(m.Turn[f.name] * f.measure(r)); weight > slight {
+			all = append(all, ground{f.says, weight})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b ground) int { return cmp.Compare(b.weight, a.weight) })
+	var says []string
+	for _, g := range all[:min(2, len(all))] {
+		says = append(says, g.says)
+	}
+	return strings.Join(says, " and ")
+}
