@@ -29,16 +29,21 @@ type encoder struct {
 }
 
 func newEncoder(w *weights, tokens int) *encoder {
-	e := &encoder{weights: w, rows: make([][]float32, 0, MaxTokens+Dimensions)}
-	slab := make([]float32, tokens*(4*Dimensions+hiddenWidth)+lanes*Dimensions+blockValues+2*hiddenWidth)
-	take := func(values int) (part []float32) {
-		part, slab = slab[:values:values], slab[values:]
-		return part
+	narrow, wide := tokens*Dimensions, tokens*hiddenWidth
+	all := make(slab, 4*narrow+wide+blockValues+2*hiddenWidth)
+	return &encoder{
+		weights: w, rows: make([][]float32, 0, MaxTokens+headWidth),
+		state: all.take(narrow), query: all.take(narrow), key: all.take(narrow), value: all.take(narrow),
+		hidden: all.take(wide), block: all.take(blockValues), scale: all.take(hiddenWidth), shift: all.take(hiddenWidth),
 	}
-	e.state, e.query, e.key, e.value = take(tokens*Dimensions), take(tokens*Dimensions), take(tokens*Dimensions), take(tokens*Dimensions)
-	e.hidden = take(tokens*hiddenWidth + lanes*Dimensions)
-	e.block, e.scale, e.shift = take(blockValues), take(hiddenWidth), take(hiddenWidth)
-	return e
+}
+
+// slab is memory to be dealt out in aligned parts.
+type slab []float32
+
+func (s *slab) take(values int) (part []float32) {
+	part, *s = (*s)[:values:values], (*s)[values:]
+	return part
 }
 
 // encode sets the first vectors to the mean-pooled unit vector of each text.
@@ -118,9 +123,7 @@ func (e *encoder) linear(output, input []float32, l affine) []float32 {
 	for row := 0; row < outputs; {
 		for tile := range slices.Chunk(e.read(e.block, l.weight, row), tileValues) {
 			rows := slices.AppendSeq(e.rows, slices.Chunk(tile, inputs))
-			for t := range tokens {
-				f32.DotProductBatch(output[t*outputs+row:], rows, input[t*inputs:(t+1)*inputs])
-			}
+			multiply(output[row:], outputs, rows, input)
 			row += len(rows)
 		}
 	}
@@ -136,31 +139,38 @@ func (e *encoder) linear(output, input []float32, l affine) []float32 {
 func (e *encoder) attend(query, key, value []float32) {
 	tokens := len(query) / Dimensions
 	padded := (tokens + lanes - 1) / lanes * lanes
-	transposed, shares := e.hidden[:Dimensions*padded], e.scale[:padded]
+	spare := slab(e.hidden)
+	keys, transposed := spare.take(padded*headWidth), spare.take(headWidth*padded)
+	queries, shares := spare.take(tokens*headWidth), spare.take(tokens*padded)
+	clear(keys)
 	clear(transposed)
-	for t := range tokens {
-		for d, v := range value[t*Dimensions : (t+1)*Dimensions] {
-			transposed[d*padded+t] = v
-		}
-	}
+	keyRows := slices.AppendSeq(e.rows, slices.Chunk(keys, headWidth))
+	valueRows := slices.AppendSeq(keyRows[padded:], slices.Chunk(transposed, padded))
 	for head := 0; head < Dimensions; head += headWidth {
-		keys := e.rows
 		for t := range tokens {
-			keys = append(keys, key[t*Dimensions+head:][:headWidth])
-		}
-		values := slices.AppendSeq(keys[tokens:], slices.Chunk(transposed[head*padded:][:headWidth*padded], padded))
-		for t := range tokens {
-			q := query[t*Dimensions+head:][:headWidth]
-			f32.DotProductBatch(shares, keys, q)
-			for pad := tokens; pad < padded; pad++ {
-				shares[pad] = shares[0] // any finite number: it meets a zero
+			at := t*Dimensions + head
+			copy(queries[t*headWidth:], query[at:at+headWidth])
+			copy(keyRows[t], key[at:])
+			for d, v := range value[at : at+headWidth] {
+				transposed[d*padded+t] = v
 			}
-			f32.AddScalar(shares, shares, -f32.Max(shares))
-			f32.ExpInPlace(shares)
-			f32.DotProductBatch(q, values, shares)
-			f32.Scale(q, q, 1/f32.Sum(shares[:tokens]))
 		}
+		multiply(shares, padded, keyRows, queries)
+		for row := range slices.Chunk(shares, padded) {
+			softmax(row, tokens)
+		}
+		multiply(query[head:], Dimensions, valueRows, shares)
 	}
+}
+
+// softmax turns the first scores into shares. It leaves the padding finite, which is enough since that meets zeros.
+func softmax(row []float32, scores int) {
+	for pad := scores; pad < len(row); pad++ {
+		row[pad] = row[0]
+	}
+	f32.AddScalar(row, row, -f32.Max(row))
+	f32.ExpInPlace(row)
+	f32.Scale(row, row, 1/f32.Sum(row[:scores]))
 }
 
 // gelu uses the tanh form, written as x * sigmoid(a*x + b*x^3).
