@@ -38,6 +38,15 @@ func (s *sentence) firm() bool { return !s.cues.has(narration|offer) && !s.asks(
 // introduces reports whether the sentence is only the start of what follows it.
 func (s *sentence) introduces() bool { return s.shape == heading || strings.HasSuffix(s.text, ":") }
 
+// Sentences returns a text's sentences, without Markdown.
+func Sentences(text string) []string {
+	var all []string
+	for _, s := range split(text) {
+		all = append(all, s.text)
+	}
+	return all
+}
+
 // A splitter turns Markdown into sentences.
 type splitter struct {
 	source    string

@@ -1,0 +1,181 @@
+package autosave
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"tilik/engine"
+	"tilik/engine/autosave/judge"
+	"tilik/engine/journal"
+	"tilik/engine/likeness"
+	"tilik/engine/safe"
+	"tilik/memory"
+	"tilik/memory/words"
+)
+
+// A neighbour is a known text that a takeaway may repeat or contradict: a live memory, or else a trace.
+type neighbour struct {
+	live    *memory.Memory
+	trace   journal.Trace
+	overlap float64
+}
+
+// Shares of keywords in common.
+const (
+	nearOverlap  = 0.2 // worth comparing at all
+	closeOverlap = 0.6 // too like something unwanted to save unseen
+	sameOverlap  = 0.9 // the same, where only a signature is left
+)
+
+const (
+	closeCosine = 0.8
+	// mostCompared bounds the live memories, and the traces, that one takeaway is compared with.
+	mostCompared = 8
+	// mostEmbedded bounds the comparisons that words leave open and the model is asked about.
+	mostEmbedded = 3
+)
+
+// screen compares a takeaway with what is known, and changes its state and reason if it is not simply new.
+// If an attempt that was cut short has stored it already, own is that memory.
+func screen(ctx context.Context, e *engine.Engine, c *journal.Capture) (own *memory.Memory, err error) {
+	c.Memory.Metadata = c.Memory.Metadata.Without(memory.KeySupersedes)
+	signature := journal.Sign(c.Memory.Content)
+	var traces []neighbour
+	err = e.Journal.Traces(ctx, c.Memory.Project(), e.Now(), func(trace journal.Trace) {
+		if overlap := signature.Overlap(trace.Signature); overlap >= nearOverlap && trace.MemoryID != c.Memory.ID {
+			traces = append(traces, neighbour{trace: trace, overlap: overlap})
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	found, err := e.Store.Candidates(ctx, queryFor(&c.Memory))
+	if err != nil && c.State == journal.Queued {
+		return nil, err
+	}
+	var live []neighbour
+	for i := range found.Hits {
+		m := &found.Hits[i].Memory
+		if m.Content == c.Memory.Content && m.CreatedAt.Unix() == c.Memory.CreatedAt.Unix() && c.Attempts > 1 {
+			return m, nil
+		}
+		if overlap := signature.Overlap(journal.Sign(m.Content)); m.SupersededBy() == "" && !m.Expired(e.Now()) {
+			live = append(live, neighbour{live: m, overlap: overlap})
+		}
+	}
+	s := screener{Engine: e, capture: c, embeddings: mostEmbedded}
+	return nil, cmp.Or(s.against(ctx, append(nearest(live), nearest(traces)...)), err)
+}
+
+func nearest(all []neighbour) []neighbour {
+	slices.SortStableFunc(all, func(a, b neighbour) int { return cmp.Compare(b.overlap, a.overlap) })
+	return all[:min(len(all), mostCompared)]
+}
+
+// queryFor asks by all of a takeaway's keywords but only the start of its text, as embedding is slow.
+func queryFor(m *memory.Memory) memory.Query {
+	const start, mostTerms = 160, 32
+	claim := judge.Claim(m.Content)
+	query := memory.Query{
+		Text: strings.ToValidUTF8(claim[:min(len(claim), start)], ""), Namespace: m.Namespace, Scoped: true, Project: m.Project(), Limit: mostCompared,
+	}
+	found := words.Query(claim)
+	for _, word := range found[:min(len(found), mostTerms)] {
+		query.Terms = append(query.Terms, word.Term)
+	}
+	return query
+}
+
+// A screener compares one takeaway with its neighbours.
+type screener struct {
+	*engine.Engine
+	capture    *journal.Capture
+	embeddings int // how many more it may ask for
+	vector     []float32
+	// pending holds the texts of the traces that are not in the journal yet.
+	pending map[string]string
+}
+
+// against lets the weightiest relation decide: a repeat, then something unwanted, then a contradiction.
+func (s *screener) against(ctx context.Context, neighbours []neighbour) error {
+	c := s.capture
+	claim := analyseClaim(judge.Claim(c.Memory.Content))
+	var contradicted *memory.Memory
+	var how, resembles string
+	for _, n := range neighbours {
+		text, err := s.textOf(ctx, n)
+		if err != nil {
+			return err
+		}
+		verdict, isClose := s.relate(ctx, claim, text, n.overlap)
+		switch {
+		case verdict.Kind == likeness.Same && n.live != nil:
+			c.State, c.Repeats, c.Reason = journal.Skipped, n.live.ID, "It repeats memory "+memory.ShortID(n.live.ID)+", and was folded into it."
+			return nil
+		case n.trace.Kind == journal.Waiting:
+			if verdict.Kind == likeness.Same && c.State == journal.Held {
+				c.State, c.Reason = journal.Skipped, "It repeats a takeaway that already waits in Review."
+				return nil
+			}
+		case verdict.Kind == likeness.Same:
+			c.State, c.Reason = journal.Skipped, "It repeats a memory that was "+string(n.trace.Kind)+"."
+			return nil
+		case verdict.Kind == likeness.Conflict && n.live != nil && (contradicted == nil || isVouchedFor(n.live) && !isVouchedFor(contradicted)):
+			contradicted, how = n.live, safe.Line(verdict.Reason)
+		case verdict.Kind == likeness.Distinct && isClose && n.live == nil:
+			resembles = string(n.trace.Kind)
+		}
+	}
+	if resembles != "" {
+		c.State, c.Reason = journal.Held, "It is much like a memory that was "+resembles+"."
+	}
+	if contradicted != nil {
+		correct(c, contradicted, how)
+	}
+	return nil
+}
+
+func isVouchedFor(m *memory.Memory) bool { return m.Pinned || m.AuthorType == memory.Human }
+
+// correct links a takeaway to the memory that it contradicts, or holds it if that is not for auto-save to overrule.
+func correct(c *journal.Capture, old *memory.Memory, how string) {
+	id := memory.ShortID(old.ID) + " (" + how + ")"
+	held := ""
+	switch {
+	case old.CreatedAt.After(c.Memory.CreatedAt):
+		c.State, c.Reason = journal.Held, "It contradicts the newer memory "+id+"."
+		return
+	case len(old.Projects()) != len(c.Memory.Projects()):
+		// What holds in this project need not hold in the others.
+		if isVouchedFor(old) {
+			c.State = journal.Held
+		}
+		c.Reason = "It differs from memory " + id + ", which other projects share."
+		return
+	case old.Pinned:
+		held = "is pinned"
+	case old.AuthorType == memory.Human:
+		held = "a person wrote"
+	}
+	c.Memory.Metadata = c.Memory.Metadata.With(memory.KeySupersedes, old.ID)
+	switch {
+	case held != "":
+		c.State, c.Reason = journal.Held, "It contradicts memory "+id+", which "+held+". Keeping it replaces that one."
+	case c.State == journal.Held:
+		c.Reason = "It may correct memory " + id + ". Keeping it replaces that one."
+	default:
+		c.Reason = "It corrects memory " + id + "."
+	}
+}
+
+func (s *screener) textOf(ctx context.Context, n neighbour) (string, error) {
+	if n.live != nil {
+		return n.live.Content, nil
+	}
+	if text, ok := s.pending[n.trace.MemoryID]; ok {
+		return text, nil
+	}
+	return s.Journal.TraceText(ctx, n.trace.MemoryID)
+}
