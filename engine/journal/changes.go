@@ -78,6 +78,9 @@ func (j *Journal) Settle(ctx context.Context, batch int64, settlements []Settlem
 		if err := followIDs(tx, moved); err != nil {
 			return err
 		}
+		if err := updateTombstones(tx, forgotten, live); err != nil {
+			return err
+		}
 		return updateTrash(tx, forgotten, live)
 	})
 }
