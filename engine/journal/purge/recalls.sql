@@ -1,0 +1,1 @@
+DELETE FROM injections WHERE memory_id IN (SELECT value FROM json_each(?1));

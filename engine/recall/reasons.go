@@ -1,0 +1,53 @@
+package recall
+
+import (
+	"fmt"
+	"strings"
+
+	"tilik/engine/safe"
+)
+
+// nearMiss is the relevance from which a dropped memory is worth a second look.
+const nearMiss = Bar / 2
+
+const wordsNamed = 4
+
+func whyRelevant(c *Candidate) string {
+	switch {
+	case c.trigger != "":
+		return fmt.Sprintf("the prompt holds its trigger %q", safe.Line(c.trigger))
+	case c.elsewhere:
+		return fmt.Sprintf("nothing in this project passes, and this from %s is a strong match: %s", safe.Line(c.Memory.Project()), evidence(c))
+	}
+	return "relevant: " + evidence(c)
+}
+
+func whyNotRelevant(c *Candidate) string {
+	switch {
+	case c.elsewhere:
+		return fmt.Sprintf("belongs to %s, and is not a strong enough match to cross projects: %s", safe.Line(c.Memory.Project()), evidence(c))
+	case c.Relevance >= nearMiss:
+		return "a near miss: " + evidence(c)
+	}
+	return "not relevant: " + evidence(c)
+}
+
+// evidence words what speaks for a candidate.
+func evidence(c *Candidate) string {
+	shared := "shares no word"
+	if len(c.Matched) > 0 {
+		shared = "shares " + strings.Join(c.Matched[:min(len(c.Matched), wordsNamed)], ", ")
+	}
+	if more := len(c.Matched) - wordsNamed; more > 0 {
+		shared += fmt.Sprintf(" and %d more", more)
+	}
+	switch {
+	case !c.ByMeaning:
+		return shared
+	case c.lead >= 0.3:
+		return "far closer in meaning than the rest; " + shared
+	case c.lead >= 0.15:
+		return "somewhat closer in meaning than the rest; " + shared
+	}
+	return "no closer in meaning than the rest; " + shared
+}

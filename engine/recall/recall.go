@@ -1,0 +1,191 @@
+// Package recall decides which memories a prompt brings, if any. The hook, the command line
+// and the Preview screen all run it, so what one shows is what the other injects.
+package recall
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"tilik/engine"
+	"tilik/engine/journal"
+	"tilik/engine/safe"
+	"tilik/engine/search"
+	"tilik/memory"
+)
+
+// How many memories the store is asked for, in scope and outside it.
+const (
+	askInScope   = 20
+	askElsewhere = 4
+)
+
+// logGrace is how long writing the log may take once the deadline has passed.
+const logGrace = 100 * time.Millisecond
+
+// Request is a prompt in a project. The agent and the conversation are the engine's Actor.
+type Request struct {
+	Prompt  string
+	Project string // "" means none
+}
+
+// Result is what a prompt brings, and why.
+type Result struct {
+	Block    string      `json:"block"` // empty when recall stays quiet
+	Budget   int         `json:"budget"`
+	Kept     []Candidate `json:"kept"`
+	Dropped  []Candidate `json:"dropped"`            // the nearest misses first
+	Degraded string      `json:"degraded,omitempty"` // why only words were matched, if so
+}
+
+// Candidate is a memory that was weighed.
+type Candidate struct {
+	search.Hit
+	// Relevance runs from 0 to 1, and passes from Bar on.
+	Relevance float64 `json:"relevance"`
+	Reason    string  `json:"reason"`
+
+	lead      float64 // how far its cosine is ahead of unrelated memories
+	trigger   string  // the word that brought it
+	elsewhere bool    // it belongs to another project
+	text      string  // as it goes in the block, before any cut
+}
+
+// Preview returns what Inject would, and leaves no trace.
+func Preview(ctx context.Context, e *engine.Engine, request Request) (Result, error) {
+	var history journal.Conversation
+	var err error
+	if e.Actor.Conversation != "" {
+		if history, err = e.Journal.Conversation(ctx, e.Actor.Conversation); err != nil {
+			return Result{}, err
+		}
+	}
+	return run(ctx, e, readPrompt(request.Prompt), request.Project, func() []journal.Injection { return history.Held })
+}
+
+// Inject is a real recall: it leaves out what the conversation has been given, counts what it injects, and is logged
+// even if it fails or stays quiet. If only the journal or the count fails, the error comes with a block fit for use.
+func Inject(ctx context.Context, e *engine.Engine, request Request) (Result, error) {
+	started := time.Now()
+	// Reading also opens the journal for the write, while the store works.
+	var history journal.Conversation
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		history, err = e.Journal.Conversation(ctx, e.Actor.Conversation)
+		return err
+	})
+	p := readPrompt(request.Prompt)
+	result, err := run(ctx, e, p, request.Project, func() []journal.Injection {
+		_ = reading.Wait()
+		return history.Held
+	})
+	entry := journal.Recall{Kind: journal.Recalled, Project: request.Project, Prompt: p.text, Took: time.Since(started), Bytes: len(result.Block)}
+	if err != nil {
+		entry.Error = safe.Line(err.Error())
+	}
+	for _, c := range result.Kept {
+		entry.Injected = append(entry.Injected, journal.Injection{ID: c.Memory.ID, Text: c.text})
+	}
+	if readErr := reading.Wait(); readErr != nil && ctx.Err() == nil {
+		return result, errors.Join(err, readErr, count(ctx, e, entry))
+	}
+	return result, errors.Join(err, Record(ctx, e, entry))
+}
+
+// NotePrompt logs a prompt without recalling, since auto-save needs it after the turn.
+func NotePrompt(ctx context.Context, e *engine.Engine, request Request) error {
+	return Record(ctx, e, journal.Recall{Kind: journal.Prompted, Project: request.Project, Prompt: readPrompt(request.Prompt).text})
+}
+
+// NoteCompaction lets every memory be injected in the conversation again.
+func NoteCompaction(ctx context.Context, e *engine.Engine) error {
+	return Record(ctx, e, journal.Recall{Kind: journal.Compacted})
+}
+
+// Record logs an entry for the engine's actor, and counts what it injected.
+func Record(ctx context.Context, e *engine.Engine, entry journal.Recall) error {
+	if ctx.Err() != nil {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), logGrace)
+		defer cancel()
+	}
+	entry.At, entry.Agent, entry.Conversation = e.Now(), e.Actor.Name, e.Actor.Conversation
+	if _, ownFile := e.Store.(memory.Counter); !ownFile {
+		return errors.Join(e.Journal.AddRecall(ctx, entry), count(ctx, e, entry))
+	}
+	var counting errgroup.Group
+	counting.Go(func() error { return count(ctx, e, entry) })
+	return errors.Join(e.Journal.AddRecall(ctx, entry), counting.Wait())
+}
+
+func count(ctx context.Context, e *engine.Engine, entry journal.Recall) error {
+	ids := make([]string, len(entry.Injected))
+	for i, injected := range entry.Injected {
+		ids[i] = injected.ID
+	}
+	return e.Count(ctx, memory.Injected, ids...)
+}
+
+func run(ctx context.Context, e *engine.Engine, p *prompt, project string, held func() []journal.Injection) (Result, error) {
+	settings := e.Settings.Recall
+	result := Result{Budget: settings.Budget, Kept: []Candidate{}, Dropped: []Candidate{}}
+	found, triggered, err := gather(ctx, e, p, project)
+	if err != nil {
+		return result, err
+	}
+	result.Degraded = found.Degraded
+	candidates := addTriggered(weigh(p, found), triggered, p, project)
+	s := selection{settings: settings, now: e.Now(), held: held(), candidates: candidates}
+	s.choose()
+	result.Block = s.block()
+	for _, c := range s.kept {
+		result.Kept = append(result.Kept, *c)
+	}
+	for _, c := range s.dropped() {
+		result.Dropped = append(result.Dropped, *c)
+	}
+	return result, nil
+}
+
+// gather asks the store for its candidates and for the memories with a trigger in the prompt.
+func gather(ctx context.Context, e *engine.Engine, p *prompt, project string) (found memory.Candidates, triggered []memory.Memory, err error) {
+	group, ctx := errgroup.WithContext(ctx)
+	if len(p.keywords.Terms) > 0 {
+		query := memory.Query{Text: p.gist, Terms: p.keywords.Terms, Namespace: e.Namespace(), Scoped: true, Project: project, Limit: askInScope}
+		if e.Settings.Recall.Fallback {
+			query.Elsewhere = askElsewhere
+		}
+		group.Go(func() (err error) {
+			found, err = e.Store.Candidates(ctx, query)
+			return err
+		})
+	}
+	group.Go(func() (err error) {
+		triggered, err = p.triggers.Fetch(ctx, e.Store, e.Namespace())
+		return err
+	})
+	err = group.Wait()
+	return found, triggered, err
+}
+
+// addTriggered marks the candidates in scope whose trigger the prompt holds, and adds those that the search missed.
+func addTriggered(candidates []*Candidate, triggered []memory.Memory, p *prompt, project string) []*Candidate {
+	have := map[string]bool{}
+	for _, c := range candidates {
+		have[c.Memory.ID] = true
+	}
+	for _, m := range triggered {
+		if m.InScope(project) && !have[m.ID] {
+			have[m.ID] = true
+			candidates = append(candidates, &Candidate{Hit: search.Hit{Memory: m, Matched: []string{}}})
+		}
+	}
+	for _, c := range candidates {
+		if !c.elsewhere {
+			c.trigger = p.triggers.Firing(&c.Memory)
+		}
+	}
+	return candidates
+}
