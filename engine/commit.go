@@ -22,6 +22,8 @@ type Batch struct {
 	Progress memory.Progress
 	// Always records the batch even if no memory changes, for a step whose effect is elsewhere.
 	Always bool
+	// Also makes such an effect, given the batch's id, once the store has taken a change or if there is none to make.
+	Also func(ctx context.Context, batch int64) error
 
 	twins  *memory.Twins        // for a single addition
 	rebase func(*memory.Memory) // makes the change again on a memory that someone changed meanwhile
@@ -55,7 +57,7 @@ func (e *Engine) Commit(ctx context.Context, batch Batch) (Outcome, error) {
 
 func (e *Engine) commit(ctx context.Context, batch Batch, changes []memory.Change) (_ Outcome, err error) {
 	run := e.newRun(journal.Batch{At: e.Now(), Label: batch.Describe(changes), Actor: e.Actor}, journal.Done, batch.Progress)
-	if len(changes) == 0 && !batch.Always {
+	if len(changes) == 0 && !batch.Always && batch.Also == nil {
 		return run.outcome, nil
 	}
 	steps := make([]step, len(changes))
@@ -71,7 +73,11 @@ func (e *Engine) commit(ctx context.Context, batch Batch, changes []memory.Chang
 		run.onConflict = run.rebaseWith(batch.rebase)
 	}
 	err = run.apply(ctx, steps)
-	return run.outcome, errors.Join(run.explain(err), run.end(ctx, err))
+	err = errors.Join(run.explain(err), run.end(ctx, err))
+	if batch.Also != nil && (len(changes) == 0 || len(run.outcome.Changes) > 0) {
+		err = errors.Join(err, batch.Also(context.WithoutCancel(ctx), run.outcome.Batch))
+	}
+	return run.outcome, err
 }
 
 // Describe returns the label for these changes.

@@ -10,16 +10,21 @@ import (
 
 // The two things here have no undo, so callers ask first.
 
-// MaskSecrets overwrites the secrets that other tools stored in these memories.
-func (e *Engine) MaskSecrets(ctx context.Context, memories []memory.Memory, progress memory.Progress) (Outcome, error) {
-	batch := Each("mask the secrets in {}", memories, func(m *memory.Memory) { *m = Masked(*m) })
-	var changes []memory.Change
-	for _, change := range batch.Changes {
-		if !changesNothing(change) && !change.Before.Forgotten {
-			changes = append(changes, change)
+// Masking returns what MaskSecrets would do, for a dry run. Commit would keep the stored bytes.
+func Masking(memories []memory.Memory) Batch {
+	batch := Batch{Label: "mask the secrets in {}"}
+	for _, m := range memories {
+		if change := (memory.Change{Before: &m, After: Masked(m)}); !changesNothing(change) && !m.Forgotten {
+			batch.Changes = append(batch.Changes, change)
 		}
 	}
-	outcome, err := e.commit(ctx, Batch{Label: batch.Label, Progress: progress}, changes)
+	return batch
+}
+
+// MaskSecrets overwrites the secrets that other tools stored in these memories.
+func (e *Engine) MaskSecrets(ctx context.Context, memories []memory.Memory, progress memory.Progress) (Outcome, error) {
+	batch := Masking(memories).With(progress)
+	outcome, err := e.commit(ctx, batch, batch.Changes)
 	if outcome.Batch == 0 {
 		return outcome, err
 	}

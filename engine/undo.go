@@ -10,8 +10,12 @@ import (
 	"tilik/memory"
 )
 
-// ReasonUndone is the ForgetReason of a memory whose saving was undone.
-const ReasonUndone = "undone"
+// Why tilik forgot a memory, as ForgetReason holds it. The last two are followed by an id.
+const (
+	ReasonUndone     = "undone" // its saving was
+	ReasonSuperseded = "superseded by "
+	ReasonDuplicate  = "duplicate of "
+)
 
 // ErrNothingToUndo says that the journal holds no step to take back.
 var ErrNothingToUndo = errors.New("there is nothing to undo")

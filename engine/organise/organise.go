@@ -2,6 +2,7 @@
 package organise
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -54,14 +55,8 @@ func tagNames(tags []string) string {
 	return engine.Number(len(tags)) + " tags"
 }
 
-// ProjectRename renames a project, or merges it into another.
-type ProjectRename struct {
-	From, To string
-	Batch    engine.Batch
-}
-
-// RenameProject plans a rename.
-func RenameProject(memories []*memory.Memory, from, to string) (ProjectRename, error) {
+// RenameProject renames a project, or merges it into another. Later work in its repository goes to the new name.
+func RenameProject(e *engine.Engine, memories []*memory.Memory, from, to string) (engine.Batch, error) {
 	to = strings.TrimSpace(to)
 	batch := engine.Each(fmt.Sprintf("rename the project %s to %s on {}", from, to),
 		having(memories, func(m *memory.Memory) bool { return m.InProject(from) }),
@@ -71,20 +66,12 @@ func RenameProject(memories []*memory.Memory, from, to string) (ProjectRename, e
 				m.Tags = append([]string{memory.ProjectPrefix + to}, m.Tags...)
 			}
 		})
-	batch.Always = true
-	return ProjectRename{From: from, To: to, Batch: batch}, memory.ValidateName("project", to)
-}
-
-// Commit moves the memories, and sends later work in the old project's repository to the new name.
-func (r ProjectRename) Commit(ctx context.Context, e *engine.Engine, progress memory.Progress) (engine.Outcome, error) {
-	outcome, err := e.Commit(ctx, r.Batch.With(progress))
-	if outcome.Batch == 0 || err != nil && len(outcome.Changes) == 0 {
-		return outcome, err
+	// A qualified name may have no memories yet, and joining it must still work.
+	if len(batch.Changes) == 0 && !strings.Contains(from, "@") {
+		return batch, memory.Errorf(memory.ErrNotFound, "no memory is in the project %q; `tilik projects` lists them", from)
 	}
-	if renameErr := e.Projects.Rename(context.WithoutCancel(ctx), r.From, r.To, outcome.Batch); renameErr != nil {
-		return outcome, renameErr
-	}
-	return outcome, err
+	batch.Also = func(ctx context.Context, id int64) error { return e.Projects.Rename(ctx, from, to, id) }
+	return batch, memory.ValidateName("project", to)
 }
 
 // MoveToProject puts memories in one project, or in none for "".
@@ -104,10 +91,11 @@ func MoveToNamespace(memories []memory.Memory, namespace string) engine.Batch {
 // NamespacePrefix starts the tag that uteke plans to replace a namespace with.
 const NamespacePrefix = "ns:"
 
-// NamespaceToTags moves a namespace's memories into another, each tagged with where it came from.
-func NamespaceToTags(memories []*memory.Memory, namespace, into string) (engine.Batch, error) {
+// NamespaceToTags moves a namespace's memories into the one that recall reads, each tagged with where it came from.
+func NamespaceToTags(e *engine.Engine, memories []*memory.Memory, namespace string) (engine.Batch, error) {
+	into := e.Namespace()
 	if namespace == into {
-		return engine.Batch{}, memory.Errorf(memory.ErrInvalid, "%q is the namespace that the others are moved into; choose another", namespace)
+		return engine.Batch{}, memory.Errorf(memory.ErrInvalid, "recall reads the namespace %q, and would lose these memories; configure another namespace first", namespace)
 	}
 	return engine.Each("turn the namespace "+namespace+" into a tag on {}",
 		having(memories, func(m *memory.Memory) bool { return m.Namespace == namespace }),
@@ -125,12 +113,17 @@ func CanUseRooms(e *engine.Engine) error {
 	return nil
 }
 
-// PutInRoom adds memories to a room, which is made if need be. Their Rooms must be filled in.
-func PutInRoom(memories []memory.Memory, room string) (engine.Batch, error) {
+// PutInRoom adds memories to a room, which is made if need be.
+func PutInRoom(ctx context.Context, e *engine.Engine, memories []memory.Memory, room string) (engine.Batch, error) {
 	room = strings.ToLower(strings.TrimSpace(room))
+	if err := cmp.Or(CanUseRooms(e), memory.ValidateName("room", room)); err != nil {
+		return engine.Batch{}, err
+	}
+	rooms, err := e.Rooms(ctx)
+	rooms.Fill(memories)
 	return engine.Each("put {} in the room "+room, memories, func(m *memory.Memory) {
 		if !slices.Contains(m.Rooms, room) {
 			m.Rooms = append(m.Rooms, room)
 		}
-	}), memory.ValidateName("room", room)
+	}), err
 }

@@ -4,6 +4,7 @@ package project
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -35,6 +36,14 @@ func Named(name string) Project { return Project{Name: name, Wanted: name} }
 
 // InRepository is false for a plain folder that does not name its project.
 func (p Project) InRepository() bool { return p.inRepository }
+
+// Advice explains a qualified name, and is empty for any other.
+func (p Project) Advice() string {
+	if !p.Taken {
+		return ""
+	}
+	return fmt.Sprintf("Another repository has the name %s. If they are one project, run `tilik projects join %s %s`.", p.Wanted, p.Name, p.Wanted)
+}
 
 // Unassigned reports whether the directory only holds several repositories,
 // so that nobody can tell which of them a save is about.

@@ -1,0 +1,151 @@
+package prune
+
+import (
+	"slices"
+	"strings"
+
+	"tilik/engine"
+	"tilik/memory"
+	"tilik/memory/words"
+)
+
+// Accept returns the one batch that carries out suggestions: it keeps the first of each set of
+// duplicates with the tags of all, lets the first of a conflict supersede the second, restores
+// what was retired, and forgets the rest. Secrets are for MaskSecrets.
+func Accept(suggestions []Suggestion) engine.Batch {
+	return plan(suggestions, false)
+}
+
+// Merge is Accept, but the duplicate that is kept also takes each sentence of the others that adds a word.
+func Merge(suggestions []Suggestion) engine.Batch {
+	return plan(suggestions, true)
+}
+
+// draft collects what several suggestions do to the same memories.
+type draft struct {
+	changes []memory.Change
+	places  map[string]int
+}
+
+func plan(suggestions []Suggestion, mergeText bool) engine.Batch {
+	d := draft{places: map[string]int{}}
+	for _, kind := range Kinds {
+		for _, s := range OfKind(suggestions, kind) {
+			d.carryOut(s, mergeText)
+		}
+	}
+	// What is kept is written before the rest goes, so a batch that is cut short loses no tag.
+	slices.SortStableFunc(d.changes, func(a, b memory.Change) int { return first(!a.After.Forgotten, !b.After.Forgotten) })
+	return engine.Batch{Label: label(suggestions, mergeText), Changes: d.changes}
+}
+
+func label(suggestions []Suggestion, mergeText bool) string {
+	if len(suggestions) == 0 || slices.ContainsFunc(suggestions, func(s Suggestion) bool { return s.Kind != suggestions[0].Kind }) {
+		return "prune {}"
+	}
+	switch kind := suggestions[0].Kind; {
+	case kind == Duplicate && mergeText:
+		return "merge " + engine.Plural(len(suggestions), "set of duplicates", "sets of duplicates")
+	case kind == Duplicate:
+		return "keep one of " + engine.Plural(len(suggestions), "set of duplicates", "sets of duplicates")
+	case kind == Conflict:
+		return "settle " + engine.Plural(len(suggestions), "conflict", "conflicts")
+	case kind == Retired:
+		return "restore {}"
+	default:
+		return "forget {} as " + string(kind)
+	}
+}
+
+func (d *draft) carryOut(s Suggestion, mergeText bool) {
+	head := s.Memories[0]
+	switch s.Kind {
+	case Secret:
+	case Retired:
+		d.after(head).Forgotten = false
+	case Conflict:
+		for _, loser := range s.Memories[1:] {
+			d.forget(loser, engine.ReasonSuperseded+head.ID)
+			kept := d.after(head)
+			kept.Metadata = kept.Metadata.With(memory.KeySupersedes, loser.ID)
+		}
+	case Duplicate:
+		for _, spare := range s.Memories[1:] {
+			d.forget(spare, engine.ReasonDuplicate+head.ID)
+			unite(d.after(head), spare)
+			if mergeText {
+				d.after(head).Content = mergeTexts(d.after(head).Content, engine.Masked(*spare).Content)
+			}
+		}
+	case Junk, Expired, Stale:
+		d.forget(head, string(s.Kind))
+	}
+}
+
+// after returns the version of a memory that the batch will write.
+func (d *draft) after(m *memory.Memory) *memory.Memory {
+	place, ok := d.places[m.ID]
+	if !ok {
+		place = len(d.changes)
+		d.places[m.ID] = place
+		d.changes = append(d.changes, memory.Change{Before: m, After: m.Clone()})
+	}
+	return &d.changes[place].After
+}
+
+func (d *draft) forget(m *memory.Memory, reason string) {
+	if after := d.after(m); !after.Forgotten {
+		after.Forgotten, after.ForgetReason = true, reason
+	}
+}
+
+// unite makes the kept memory reach everyone whom the spare one reached, for as long.
+func unite(kept, spare *memory.Memory) {
+	everywhere := kept.Project() == "" || spare.Project() == ""
+	for _, tag := range spare.Tags {
+		if tag != memory.AutoSaveTag {
+			kept.AddTags(tag)
+		}
+	}
+	if everywhere {
+		kept.SetProject("")
+	}
+	kept.Pinned = kept.Pinned || spare.Pinned
+	kept.Importance = max(kept.Importance, spare.Importance)
+	if when := spare.Metadata.Get(memory.KeyWhen); when.Exists() && !kept.Metadata.Get(memory.KeyWhen).Exists() {
+		kept.SetWhen(when.String())
+	}
+	if ends, expires := kept.ExpiresAt(); expires {
+		if spareEnds, spareExpires := spare.ExpiresAt(); !spareExpires {
+			kept.Metadata = kept.Metadata.Without(memory.KeyExpiresAt)
+		} else if spareEnds.After(ends) {
+			kept.Metadata = kept.Metadata.With(memory.KeyExpiresAt, spareEnds)
+		}
+	}
+}
+
+// mergeTexts appends the sentences of other that have a word that kept lacks.
+func mergeTexts(kept, other string) string {
+	known := map[string]bool{}
+	isNew := func(text string) (adds bool) {
+		for word := range words.Scan(text) {
+			adds = adds || !known[word.Term]
+			known[word.Term] = true
+		}
+		return adds
+	}
+	isNew(kept)
+	// A code block makes no sense in pieces.
+	pieces := []string{other}
+	if !strings.Contains(other, "```") {
+		pieces = nil
+		for line := range strings.Lines(other) {
+			pieces = append(pieces, strings.SplitAfter(line, ". ")...)
+		}
+	}
+	added := strings.TrimSpace(strings.Join(slices.DeleteFunc(pieces, func(piece string) bool { return !isNew(piece) }), ""))
+	if added == "" {
+		return kept
+	}
+	return kept + "\n\n" + added
+}
