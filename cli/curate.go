@@ -19,8 +19,17 @@ func init() {
 	register(tagCommand, pinCommand, unpinCommand, forgetCommand, restoreCommand, undoCommand, finishCommand)
 }
 
+// planner makes a batch from some memories.
+type planner func(ctx context.Context, a *app.App, memories []memory.Memory) (engine.Batch, error)
+
+func simply(batch func([]memory.Memory) engine.Batch) planner {
+	return func(_ context.Context, _ *app.App, memories []memory.Memory) (engine.Batch, error) {
+		return batch(memories), nil
+	}
+}
+
 // bulk completes a command that makes one batch from the memories that its arguments name.
-func (s *shell) bulk(cmd *cobra.Command, inTrash bool, batch func([]memory.Memory) engine.Batch) *cobra.Command {
+func (s *shell) bulk(cmd *cobra.Command, inTrash bool, plan planner) *cobra.Command {
 	var c caution
 	c.addFlags(cmd)
 	cmd.Use += " ID... | FILTER..."
@@ -34,7 +43,11 @@ func (s *shell) bulk(cmd *cobra.Command, inTrash bool, batch func([]memory.Memor
 		if err != nil {
 			return err
 		}
-		return s.commit(ctx, a, batch(picked.memories), c, picked.byFilter)
+		batch, err := plan(ctx, a, picked.memories)
+		if err != nil {
+			return err
+		}
+		return s.commit(ctx, a, batch, c, picked.byFilter)
 	})
 	return cmd
 }
@@ -52,9 +65,9 @@ func tagCommand(s *shell) *cobra.Command {
 			}
 			return nil
 		},
-	}, false, func(memories []memory.Memory) engine.Batch {
+	}, false, simply(func(memories []memory.Memory) engine.Batch {
 		return engine.Tagging(memories, split(add), split(remove))
-	})
+	}))
 	cmd.Flags().StringArrayVarP(&add, "add", "a", nil, "tags to add, with commas between")
 	cmd.Flags().StringArrayVarP(&remove, "remove", "r", nil, "tags to remove")
 	return cmd
@@ -62,20 +75,20 @@ func tagCommand(s *shell) *cobra.Command {
 
 func pinCommand(s *shell) *cobra.Command {
 	return s.bulk(&cobra.Command{Use: "pin", Short: "Pin memories, so that each conversation starts with them"}, false,
-		func(memories []memory.Memory) engine.Batch { return engine.Pinning(memories, true) })
+		simply(func(memories []memory.Memory) engine.Batch { return engine.Pinning(memories, true) }))
 }
 
 func unpinCommand(s *shell) *cobra.Command {
 	return s.bulk(&cobra.Command{Use: "unpin", Short: "Unpin memories"}, false,
-		func(memories []memory.Memory) engine.Batch { return engine.Pinning(memories, false) })
+		simply(func(memories []memory.Memory) engine.Batch { return engine.Pinning(memories, false) }))
 }
 
 func forgetCommand(s *shell) *cobra.Command {
-	return s.bulk(&cobra.Command{Use: "forget", Short: "Move memories to the trash"}, false, engine.Forgetting)
+	return s.bulk(&cobra.Command{Use: "forget", Short: "Move memories to the trash"}, false, simply(engine.Forgetting))
 }
 
 func restoreCommand(s *shell) *cobra.Command {
-	return s.bulk(&cobra.Command{Use: "restore", Short: "Take memories out of the trash"}, true, engine.Restoring)
+	return s.bulk(&cobra.Command{Use: "restore", Short: "Take memories out of the trash"}, true, simply(engine.Restoring))
 }
 
 func undoCommand(s *shell) *cobra.Command {

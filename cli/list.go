@@ -30,6 +30,7 @@ func listCommand(s *shell) *cobra.Command {
 				return err
 			}
 			filter.Trash = filter.Trash || trash
+			s.deliver(ctx, a)
 			memories, err := listSorted(ctx, a, filter, sort, limit)
 			if err != nil {
 				return err
@@ -71,11 +72,7 @@ func showCommand(s *shell) *cobra.Command {
 		Long:    "Show one memory in full. ID is a whole id, the tail that lists show, or an alias.",
 		GroupID: groupMemories,
 		Args:    needs(1, 1),
-		RunE: s.withApp(func(ctx context.Context, a *app.App, args []string) error {
-			m, err := a.Resolve(ctx, args[0])
-			if err != nil {
-				return err
-			}
+		RunE: s.onMemory(func(_ context.Context, _ *app.App, m memory.Memory, _ []string) error {
 			return s.print(&m, func(w io.Writer) { writeMemory(w, &m) })
 		}),
 	}

@@ -7,6 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"tilik/app"
+	"tilik/engine"
+	"tilik/engine/autosave"
 )
 
 // action is a command's work on an open store.
@@ -34,6 +36,13 @@ func (s *shell) keepStore(a *app.App) error {
 		s.sayf("%s", notice)
 	}
 	return err
+}
+
+// deliver empties the outbox, so that a listing holds every save. If the store is still down, the command will say so.
+func (s *shell) deliver(ctx context.Context, a *app.App) {
+	if count, _ := autosave.Deliver(ctx, a.Engine); count > 0 {
+		s.sayf("Delivered %s from the outbox.", engine.Memories(count))
+	}
 }
 
 // awaitModel gets the store ready to search by meaning. If the model cannot be had, it says so and goes on.

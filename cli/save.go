@@ -14,6 +14,7 @@ import (
 
 	"tilik/app"
 	"tilik/engine"
+	"tilik/engine/autosave"
 	"tilik/memory"
 )
 
@@ -90,13 +91,19 @@ func saveCommand(s *shell) *cobra.Command {
 			if err := errors.Join(s.keepStore(a), s.awaitModel(ctx, a)); err != nil {
 				return err
 			}
-			saved, err := a.Save(ctx, m)
+			saved, queued, err := autosave.SaveOrQueue(ctx, a.Engine, m)
 			if err != nil {
 				return err
 			}
-			if saved.Twin {
+			if !queued {
+				s.deliver(ctx, a)
+			}
+			switch {
+			case queued:
+				s.sayf("The store is unavailable, so the memory waits in the outbox until it is back; `tilik status` says more.")
+			case saved.Twin:
 				s.sayf("This text was already saved; it has these tags now.")
-			} else if saved.Memory.Content != m.Content {
+			case saved.Memory.Content != m.Content:
 				s.sayf("A secret in the text was masked.")
 			}
 			return s.print(&saved.Memory, func(w io.Writer) { fmt.Fprintln(w, memoryLine(&saved.Memory, s.width())) })
@@ -142,17 +149,13 @@ func editCommand(s *shell) *cobra.Command {
 		GroupID: groupMemories,
 		Args:    needs(1, -1),
 	}
-	cmd.RunE = s.withApp(func(ctx context.Context, a *app.App, args []string) error {
-		before, err := a.Resolve(ctx, args[0])
-		if err != nil {
-			return err
-		}
+	cmd.RunE = s.onMemory(func(ctx context.Context, a *app.App, before memory.Memory, args []string) (err error) {
 		after := before.Clone()
 		if err := f.applyTo(&after, a.Now()); err != nil {
 			return err
 		}
-		if len(args) > 1 {
-			if after.Content, err = s.text(args[1:]); err != nil {
+		if len(args) > 0 {
+			if after.Content, err = s.text(args); err != nil {
 				return err
 			}
 		}
@@ -164,7 +167,7 @@ func editCommand(s *shell) *cobra.Command {
 			}
 			return s.commit(ctx, a, engine.Editing(before, after), caution{}, false)
 		}
-		if len(args) > 1 || f.anyGiven() {
+		if len(args) > 0 || f.anyGiven() {
 			return commit()
 		}
 		return s.inEditor(ctx, &after, commit)

@@ -124,6 +124,7 @@ func exportCommand(s *shell) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			s.deliver(ctx, a)
 			rows, err := transfer.Rows(ctx, a.Engine, filter)
 			if err != nil {
 				return err
