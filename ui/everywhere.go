@@ -1,0 +1,59 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"tilik/keymap"
+	"tilik/memory"
+	"tilik/ui/act"
+	"tilik/ui/dialog"
+	"tilik/ui/form"
+)
+
+// everywhere returns the keys that work on any screen.
+func (m *Model) everywhere() []keymap.Action {
+	s := m.s
+	var draft memory.Memory
+	draft.SetProject(s.Project)
+	return append(s.Switching(),
+		keymap.New.Do(func() { form.New(s, draft) }).Unless(s.ReadOnly()),
+		keymap.Undo.Do(func() { act.Undo(s) }).Unless(s.ReadOnly()),
+		keymap.Refresh.Do(s.Reload),
+		act.Reflect(s),
+		keymap.Stores.Do(m.chooseStore).Unless(keymap.If(s.Writing(), "A change is still being made")),
+		keymap.Status.Do(m.showStatus),
+		keymap.Help.Do(m.showHelp),
+		m.suspend(),
+		keymap.Quit.Do(m.quit),
+	)
+}
+
+func (m *Model) suspend() keymap.Action { return keymap.Suspend.Do(func() { m.s.Do(tea.Suspend) }) }
+
+// showHelp lists the keys that work here, the screen's own first. Choosing one runs it.
+func (m *Model) showHelp() {
+	actions := distinct(m.actions())
+	rank := func(a keymap.Action) int {
+		if a.Group == keymap.Lists {
+			return 1
+		}
+		return -slices.Index(keymap.Groups(), a.Group)
+	}
+	slices.SortStableFunc(actions, func(a, b keymap.Action) int { return rank(a) - rank(b) })
+	var choices []dialog.Choice
+	for _, action := range actions {
+		keys := m.s.Keys.Keys(action.Binding)
+		choice := dialog.Choice{
+			Key: strings.Join(keys[:min(len(keys), 2)], " "), Label: strings.ReplaceAll(action.About, "`", ""),
+			Disabled: action.Disabled, Run: action.Run,
+		}
+		if action.Binding == keymap.Screen {
+			choice.Key = m.s.Keys.Key(keymap.Screen)
+		}
+		choices = append(choices, choice)
+	}
+	dialog.Menu(m.s, "Keys in "+m.s.Current().Title(), choices)
+}

@@ -1,0 +1,59 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+
+	"tilik/ui/widget"
+)
+
+const leastWidth, leastHeight = 20, 6
+
+// draw lays out the whole window: tabs, any banner, the screen, its dialogs, the status and the footer.
+func (m *Model) draw() []string {
+	m.targets = m.targets[:0]
+	if m.width < leastWidth || m.height < leastHeight {
+		m.topArea = widget.Rect{}
+		return widget.Fill(widget.Wrap("Make the window larger", m.width), m.width, m.height)
+	}
+	header, storeShown := m.header()
+	rows := append([]string{header}, m.banner()...)
+	body := widget.Rect{Y: len(rows), W: m.width, H: m.height - len(rows) - 1}
+	rows = append(rows, m.s.Current().Draw(body.W, body.H)...)
+	m.topArea = body
+
+	if dialogs := m.s.Dialogs(); len(dialogs) > 0 {
+		for y := body.Y; y < len(rows); y++ {
+			rows[y] = m.s.Theme.Faint.Render(ansi.Strip(rows[y]))
+		}
+		block := dialogs[len(dialogs)-1].Draw(body.W, body.H)
+		width := widget.Width(block[0])
+		m.topArea = widget.Rect{X: (body.W - width) / 2, Y: body.Y + (body.H-len(block))*2/5, W: width, H: len(block)}
+		widget.Overlay(rows, block, m.topArea.X, m.topArea.Y)
+	}
+	status := m.status(body.H)
+	widget.Overlay(rows, status, 1, len(rows)-len(status))
+	return append(rows, m.footer(!storeShown))
+}
+
+// view turns rows into what Bubble Tea draws, with the terminal's cursor at the caret.
+func (m *Model) view(rows []string) tea.View {
+	view := tea.View{AltScreen: true, MouseMode: tea.MouseModeCellMotion}
+	if y := slices.IndexFunc(rows, func(row string) bool { return strings.Contains(row, widget.Caret) }); y >= 0 {
+		before, after, _ := strings.Cut(rows[y], widget.Caret)
+		rows[y] = before + after
+		view.Cursor = tea.NewCursor(min(widget.Width(before), m.width-1), y)
+		view.Cursor.Shape = tea.CursorBar
+	}
+	view.Content = strings.Join(rows, "\n")
+	if !m.graphemes {
+		view.Content = plainEmoji.Replace(view.Content)
+	}
+	return view
+}
+
+// A terminal that measures each code point draws ❤️ in one cell where the layout gave it two.
+var plainEmoji = strings.NewReplacer("\ufe0f", " ")

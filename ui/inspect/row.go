@@ -1,0 +1,98 @@
+package inspect
+
+import (
+	"strings"
+
+	"tilik/memory"
+	"tilik/theme"
+	"tilik/ui/shell"
+	"tilik/ui/widget"
+)
+
+// Row says how a memory is drawn in a list.
+type Row struct {
+	Lines   int    // 1 or 2
+	Right   string // at the end of the first line, such as a similarity
+	Project bool   // name the memory's project
+	Marker  Marker // optional
+}
+
+// RowLines picks two lines a row for a list that has the height, and lacks the width to say it all in one.
+func RowLines(width, height int) int {
+	if height >= 14 && width < 100 {
+		return 2
+	}
+	return 1
+}
+
+// Draw returns the row's lines.
+func (r Row) Draw(s *shell.Shell, m *memory.Memory, width int) []string {
+	t := s.Theme
+	title := widget.Cut(s.Title(m), width)
+	if r.Marker != nil {
+		title = widget.Highlight(title, r.Marker(title), t.Match)
+	}
+	kind, project := t.Type(m.Type).Render(s.Line(m.Type)), ""
+	if r.Project {
+		project = t.Project.Render(s.Line(m.Project()))
+	}
+	at := m.CreatedAt
+	if m.Forgotten && !m.ForgottenAt.IsZero() {
+		at = m.ForgottenAt
+	}
+	age := t.Muted.Render(widget.Age(at, s.Now()))
+	if m.Pinned {
+		title = t.Warn.Render("★ ") + title
+	}
+	if r.Lines == 2 {
+		return []string{widget.Ends(title, r.Right, width), widget.Cut(widget.Dotted(t, kind, project, age, state(s, m), t.Muted.Render(tags(s, m))), width)}
+	}
+	// One line is a table, whose columns go as it narrows.
+	var columns []string
+	if width >= 80 && r.Project {
+		columns = append(columns, widget.Fit(project, 12))
+	}
+	if width >= 48 && (r.Right == "" || width >= 70) {
+		columns = append(columns, widget.Fit(kind, min(12, width/6)))
+	}
+	if r.Right != "" {
+		columns = append(columns, r.Right)
+	} else if width >= 30 {
+		columns = append(columns, strings.Repeat(" ", max(0, 4-widget.Width(age)))+age)
+	}
+	return []string{widget.Ends(title, strings.Join(columns, " "), width)}
+}
+
+// tags lists a memory's tags, but for its projects.
+func tags(s *shell.Shell, m *memory.Memory) string {
+	var tags []string
+	for _, tag := range m.Tags {
+		if _, isProject := memory.TagValue(tag, memory.ProjectPrefix); !isProject {
+			tags = append(tags, "#"+s.Line(tag))
+		}
+	}
+	return strings.Join(tags, " ")
+}
+
+func state(s *shell.Shell, m *memory.Memory) string {
+	switch {
+	case m.SupersededBy() != "":
+		return s.Theme.Warn.Render("superseded")
+	case m.Expired(s.Now()):
+		return s.Theme.Warn.Render("expired")
+	}
+	return ""
+}
+
+func pinned(t *theme.Theme, m *memory.Memory) string {
+	if m.Pinned {
+		return t.Warn.Render("★ pinned")
+	}
+	return ""
+}
+
+// ID and Itself serve a list whose items are memories.
+func ID(m *memory.Memory) string { return m.ID }
+
+// Itself returns its argument, for shell.Select.
+func Itself(m *memory.Memory) *memory.Memory { return m }
