@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
+	"strings"
 	"time"
 
 	"tilik/engine"
@@ -122,12 +123,12 @@ func capture(e *engine.Engine, turn *Turn, j judge.Judgement) journal.Capture {
 	default:
 		c.State = journal.Queued
 	}
-	c.Fingerprint = fingerprint(turn.Project, j.User.Text, j.Assistant.Text)
+	c.Fingerprint = turn.fingerprint()
 	return c
 }
 
-func fingerprint(project, user, assistant string) int64 {
-	sum := sha256.Sum256([]byte(memory.ProjectKey(project) + "\x00" + user + "\x00" + assistant))
+func (t *Turn) fingerprint() int64 {
+	sum := sha256.Sum256([]byte(memory.ProjectKey(t.Project) + "\x00" + strings.TrimSpace(t.User) + "\x00" + strings.TrimSpace(t.Assistant)))
 	return int64(binary.BigEndian.Uint64(sum[:]))
 }
 

@@ -50,6 +50,24 @@ func Judge(user, assistant string, injected []string) Judgement {
 // Sift is Judge for a caller that discards skipped turns, and so need not wait for their takeaways.
 func Sift(user, assistant string) Judgement { return fitted().judge(user, assistant, nil, false) }
 
+// Note takes text that another tool has already condensed. It is held whole, unless it is junk.
+func Note(text string) Judgement {
+	text = Clean(text)
+	if reason, isJunk := Junk(text); isJunk {
+		return Judgement{Verdict: Skip, Reason: reason}
+	}
+	r := read(nil, split(text))
+	all := r.candidates()
+	chosen := make([]*candidate, len(all))
+	for i := range all {
+		chosen[i] = &all[i]
+	}
+	return Judgement{
+		Verdict: Hold, Takeaway: text, Type: kindOf(r, chosen), Reason: "It is one of the agent's own memory notes.",
+		Assistant: Passage{Text: text, Chosen: []Span{{0, len(text)}}},
+	}
+}
+
 func (m *Model) judge(user, assistant string, injected []string, condenseSkipped bool) Judgement {
 	j := Judgement{User: Passage{Text: Clean(user)}, Assistant: Passage{Text: Clean(assistant)}}
 	r := read(split(j.User.Text), split(j.Assistant.Text))
