@@ -100,7 +100,7 @@ func (m *mirror) check(t *rapid.T) {
 	tags, err := m.Tags(t.Context(), "home", "PROJECT:")
 	require.NoError(t, err)
 	require.ElementsMatch(t, slices.Compact(slices.Sorted(slices.Values(projects.Tags))), tags)
-	pinned, err := m.Pinned(t.Context(), "home")
+	pinned, err := m.Marked(t.Context(), "home")
 	require.NoError(t, err)
 	require.ElementsMatch(t, pins, ids(pinned...))
 

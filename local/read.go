@@ -96,10 +96,9 @@ func pageQuery(request memory.PageRequest) (query string, args []any) {
 		ORDER BY born DESC, seq DESC`, []any{request.Trash, request.Tag}
 }
 
-// Pinned implements memory.PinLister.
-func (s *Store) Pinned(ctx context.Context, namespace string) ([]memory.Memory, error) {
-	return sqlitedb.Select(ctx, s.db, scanMemory,
-		selectRows+"INDEXED BY pins WHERE pinned AND NOT forgotten AND ? IN ('', namespace) ORDER BY born DESC", namespace)
+// Marked returns the live memories that a briefing needs: those with a pin, a trigger or an expiry.
+func (s *Store) Marked(ctx context.Context, namespace string) ([]memory.Memory, error) {
+	return sqlitedb.Select(ctx, s.db, scanMemory, selectRows+"INDEXED BY marks WHERE marked AND ? IN ('', namespace) ORDER BY born DESC", namespace)
 }
 
 // Tags implements memory.TagLister. It hops from tag to tag, however many memories each has.

@@ -60,6 +60,10 @@ func rowsBySeq(tx *sql.Tx, seqs []int64) ([]row, error) {
 
 func (r *row) born() int64 { return r.CreatedAt.UnixMicro() }
 
+func (r *row) marked() bool {
+	return !r.Forgotten && (r.Pinned || len(r.TagValues(memory.TriggerPrefix)) > 0 || r.Metadata.Get(memory.KeyExpiresAt).Exists())
+}
+
 func digest(content string) int64 {
 	hash := fnv.New64a()
 	hash.Write([]byte(content))

@@ -5,6 +5,7 @@ CREATE TABLE memories (
 	born INTEGER NOT NULL, -- created_at in microseconds, to sort by
 	digest INTEGER NOT NULL, -- of content, to find twins by
 	forgotten INTEGER NOT NULL,
+	marked INTEGER NOT NULL, -- it has a pin, a trigger or an expiry
 	pinned INTEGER NOT NULL,
 	namespace TEXT NOT NULL,
 	type TEXT NOT NULL,
@@ -29,7 +30,7 @@ CREATE INDEX by_age ON memories (forgotten, born);
 CREATE INDEX by_revision ON memories (revision);
 CREATE INDEX by_digest ON memories (digest);
 CREATE INDEX by_tail ON memories (substr(id, -4));
-CREATE INDEX pins ON memories (born) WHERE pinned;
+CREATE INDEX marks ON memories (born) WHERE marked;
 CREATE INDEX in_rooms ON memories (seq) WHERE rooms IS NOT NULL;
 
 CREATE TABLE purged (revision INTEGER, id TEXT, PRIMARY KEY (revision, id)) WITHOUT ROWID;

@@ -31,7 +31,6 @@ var _ interface {
 	memory.Batcher
 	memory.Finder
 	memory.TagLister
-	memory.PinLister
 	memory.Watcher
 	memory.Counter
 	memory.Purger

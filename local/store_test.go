@@ -111,6 +111,16 @@ func TestPurgeLeavesNoTrace(t *testing.T) {
 	assert.Equal(t, []int{400}, f.search("kept", 5).Corpus.TermFrequency)
 }
 
+func TestMarked(t *testing.T) {
+	f := newFixture(t)
+	f.add("plain", "trigger")
+	triggered := f.add("triggered", "Trigger:deploy")
+	expiring := f.edit(f.add("expiring"), func(m *memory.Memory) { m.Metadata = m.Metadata.With(memory.KeyExpiresAt, "2030-01-01") })
+	marked, err := f.Marked(t.Context(), "")
+	require.NoError(t, err)
+	assert.ElementsMatch(t, ids(triggered, expiring), ids(marked...))
+}
+
 func TestFindByTail(t *testing.T) {
 	f := newFixture(t)
 	for _, id := range []string{"one-12345678", "two-99995678", "78"} {

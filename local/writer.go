@@ -128,8 +128,8 @@ func (w *writer) writeRow(old, next *row) error {
 		if err := w.value(&next.seq, "SELECT 1 + coalesce(max(seq), 0) FROM memories"); err != nil {
 			return err
 		}
-		return w.exec("INSERT INTO memories ("+fields+", seq, id, revision, born, digest) VALUES ("+fieldMarks+", ?, ?, ?, ?, ?)",
-			append(next.values(), next.seq, next.ID, w.revision, next.born(), digest(next.Content))...)
+		return w.exec("INSERT INTO memories ("+fields+", marked, seq, id, revision, born, digest) VALUES ("+fieldMarks+", ?, ?, ?, ?, ?, ?)",
+			append(next.values(), next.marked(), next.seq, next.ID, w.revision, next.born(), digest(next.Content))...)
 	case next == nil:
 		if err := w.exec("INSERT INTO purged VALUES (?, ?)", w.revision, old.ID); err != nil {
 			return err
@@ -140,7 +140,8 @@ func (w *writer) writeRow(old, next *row) error {
 			return err
 		}
 	}
-	return w.exec("UPDATE memories SET ("+fields+", revision) = ("+fieldMarks+", ?) WHERE seq = ?", append(next.values(), w.revision, old.seq)...)
+	return w.exec("UPDATE memories SET ("+fields+", marked, revision) = ("+fieldMarks+", ?, ?) WHERE seq = ?",
+		append(next.values(), next.marked(), w.revision, old.seq)...)
 }
 
 func (w *writer) retag(old, next *row) error {
