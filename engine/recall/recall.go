@@ -50,6 +50,7 @@ type Candidate struct {
 	lead      float64 // how far its cosine is ahead of unrelated memories
 	trigger   string  // the word that brought it
 	elsewhere bool    // it belongs to another project
+	replaced  bool    // by a newer memory
 	text      string  // as it goes in the block, before any cut
 }
 
@@ -82,30 +83,31 @@ func Inject(ctx context.Context, e *engine.Engine, request Request) (Result, err
 		return history.Held
 	})
 	entry := journal.Recall{Kind: journal.Recalled, Project: request.Project, Prompt: p.text, Took: time.Since(started), Bytes: len(result.Block)}
-	if err != nil {
-		entry.Error = safe.Line(err.Error())
-	}
 	for _, c := range result.Kept {
 		entry.Injected = append(entry.Injected, journal.Injection{ID: c.Memory.ID, Text: c.text})
 	}
 	if readErr := reading.Wait(); readErr != nil && ctx.Err() == nil {
 		return result, errors.Join(err, readErr, count(ctx, e, entry))
 	}
-	return result, errors.Join(err, Record(ctx, e, entry))
+	return result, Record(ctx, e, entry, err)
 }
 
 // NotePrompt logs a prompt without recalling, since auto-save needs it after the turn.
 func NotePrompt(ctx context.Context, e *engine.Engine, request Request) error {
-	return Record(ctx, e, journal.Recall{Kind: journal.Prompted, Project: request.Project, Prompt: readPrompt(request.Prompt).text})
+	return Record(ctx, e, journal.Recall{Kind: journal.Prompted, Project: request.Project, Prompt: readPrompt(request.Prompt).text}, nil)
 }
 
 // NoteCompaction lets every memory be injected in the conversation again.
 func NoteCompaction(ctx context.Context, e *engine.Engine) error {
-	return Record(ctx, e, journal.Recall{Kind: journal.Compacted})
+	return Record(ctx, e, journal.Recall{Kind: journal.Compacted}, nil)
 }
 
-// Record logs an entry for the engine's actor, and counts what it injected.
-func Record(ctx context.Context, e *engine.Engine, entry journal.Recall) error {
+// Record logs an entry for the engine's actor with its failure, if any, and counts what it injected.
+// It returns that failure and its own.
+func Record(ctx context.Context, e *engine.Engine, entry journal.Recall, failure error) error {
+	if failure != nil {
+		entry.Error = safe.Line(failure.Error())
+	}
 	if ctx.Err() != nil {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), logGrace)
@@ -113,11 +115,11 @@ func Record(ctx context.Context, e *engine.Engine, entry journal.Recall) error {
 	}
 	entry.At, entry.Agent, entry.Conversation = e.Now(), e.Actor.Name, e.Actor.Conversation
 	if _, ownFile := e.Store.(memory.Counter); !ownFile {
-		return errors.Join(e.Journal.AddRecall(ctx, entry), count(ctx, e, entry))
+		return errors.Join(failure, e.Journal.AddRecall(ctx, entry), count(ctx, e, entry))
 	}
 	var counting errgroup.Group
 	counting.Go(func() error { return count(ctx, e, entry) })
-	return errors.Join(e.Journal.AddRecall(ctx, entry), counting.Wait())
+	return errors.Join(failure, e.Journal.AddRecall(ctx, entry), counting.Wait())
 }
 
 func count(ctx context.Context, e *engine.Engine, entry journal.Recall) error {
@@ -138,6 +140,7 @@ func run(ctx context.Context, e *engine.Engine, p *prompt, project string, held 
 	result.Degraded = found.Degraded
 	candidates := addTriggered(weigh(p, found), triggered, p, project)
 	s := selection{settings: settings, now: e.Now(), held: held(), candidates: candidates}
+	s.successor = func(m *memory.Memory) (*memory.Memory, bool) { return Successor(ctx, e, m) }
 	s.choose()
 	result.Block = s.block()
 	for _, c := range s.kept {
@@ -147,6 +150,23 @@ func run(ctx context.Context, e *engine.Engine, p *prompt, project string, held 
 		result.Dropped = append(result.Dropped, *c)
 	}
 	return result, nil
+}
+
+// Successor reports whether a memory is superseded, and by which if that can be read.
+// Forgetting a correction brings back the memory that it replaced.
+func Successor(ctx context.Context, e *engine.Engine, m *memory.Memory) (next *memory.Memory, superseded bool) {
+	id := m.SupersededBy()
+	if id == "" {
+		return nil, false
+	}
+	successor, err := e.Get(ctx, id)
+	switch {
+	case err != nil:
+		return nil, true
+	case successor.Forgotten:
+		return nil, false
+	}
+	return &successor, true
 }
 
 // gather asks the store for its candidates and for the memories with a trigger in the prompt.

@@ -12,6 +12,7 @@ import (
 	"tilik/engine/journal"
 	"tilik/engine/likeness"
 	"tilik/engine/safe"
+	"tilik/engine/search"
 	"tilik/memory"
 )
 
@@ -29,6 +30,7 @@ type selection struct {
 	now        time.Time
 	held       []journal.Injection // what the conversation has already
 	candidates []*Candidate
+	successor  func(*memory.Memory) (next *memory.Memory, superseded bool)
 
 	kept     []*Candidate
 	entries  strings.Builder
@@ -57,54 +59,53 @@ func (s *selection) choose() {
 
 // consider keeps or drops a candidate, and reports whether the conversation now has what it says or a correction of it.
 func (s *selection) consider(c *Candidate) bool {
-	if c.Reason = cmp.Or(s.whyInvalid(c), s.whyIrrelevant(c)); c.Reason != "" {
-		// The prompt may fit the old wording better than the new.
-		if next := s.successor(c); next != nil && s.whyIrrelevant(c) == "" {
-			s.standIn(next, c)
-			return true
-		}
+	if c.Reason = cmp.Or(s.whyExpired(c), s.whyIrrelevant(c)); c.Reason != "" {
 		return false
 	}
+	return s.offer(c, whyRelevant(c))
+}
+
+// offer keeps a relevant candidate, or else its correction: the prompt may fit the old wording better than the new.
+func (s *selection) offer(c *Candidate, reason string) (answered bool) {
 	if len(s.kept) >= s.settings.Limit {
 		c.Reason = fmt.Sprintf("passes, but the limit of %d is reached", s.settings.Limit)
-	} else if newer, why := s.correction(c); newer != nil {
-		c.Reason = fmt.Sprintf("contradicted by the newer %s: %s", memory.ShortID(newer.Memory.ID), safe.Line(why))
-		s.standIn(newer, c)
-	} else {
-		s.keep(c, whyRelevant(c))
+		return true
 	}
-	return true
+	newer, why := s.replacement(c)
+	if why == "" {
+		s.keep(c, reason)
+		return true
+	}
+	c.Reason, c.replaced = why, true
+	if newer == nil || newer.replaced || s.whyExpired(newer) != "" {
+		return false
+	}
+	return slices.Contains(s.kept, newer) || s.offer(newer, fmt.Sprintf("corrects %s, which fits the prompt", shortID(c.Memory.ID)))
 }
 
-// standIn keeps a memory in the place of the older one that it corrects.
-func (s *selection) standIn(newer, older *Candidate) {
-	if slices.Contains(s.kept, newer) || len(s.kept) >= s.settings.Limit || s.whyInvalid(newer) != "" {
-		return
-	}
-	if newest, _ := s.correction(newer); newest != nil {
-		s.standIn(newest, older)
-		return
-	}
-	s.keep(newer, fmt.Sprintf("corrects %s, which fits the prompt", memory.ShortID(older.Memory.ID)))
-}
+func shortID(id string) string { return safe.Line(memory.ShortID(id)) }
 
-func (s *selection) whyInvalid(c *Candidate) string {
-	if at, ok := c.Memory.ExpiresAt(); ok && c.Memory.Expired(s.now) {
+func (s *selection) whyExpired(c *Candidate) string {
+	if at, _ := c.Memory.ExpiresAt(); c.Memory.Expired(s.now) {
 		return "expired on " + at.Format(time.DateOnly)
 	}
-	id := c.Memory.SupersededBy()
-	if id == "" {
-		return ""
-	}
-	return "superseded by " + safe.Line(memory.ShortID(id))
+	return ""
 }
 
-func (s *selection) successor(c *Candidate) *Candidate {
-	id := c.Memory.SupersededBy()
-	if i := slices.IndexFunc(s.candidates, func(other *Candidate) bool { return other.Memory.ID == id && other.elsewhere == c.elsewhere }); i >= 0 {
-		return s.candidates[i]
+// replacement says why a candidate is out of date, if it is, and returns the newer memory of its project, if there is one.
+func (s *selection) replacement(c *Candidate) (newer *Candidate, why string) {
+	next, superseded := s.successor(&c.Memory)
+	if !superseded {
+		return s.correction(c)
 	}
-	return nil
+	why = "superseded by " + shortID(c.Memory.SupersededBy())
+	if next == nil || next.Namespace != c.Memory.Namespace || !next.InScope(c.Memory.Project()) {
+		return nil, why
+	}
+	if i := slices.IndexFunc(s.candidates, func(other *Candidate) bool { return other.Memory.ID == next.ID }); i >= 0 {
+		return s.candidates[i], why
+	}
+	return &Candidate{Hit: search.Hit{Memory: *next, Matched: []string{}}, elsewhere: c.elsewhere && next.Project() != ""}, why
 }
 
 func (s *selection) whyIrrelevant(c *Candidate) string {
@@ -122,15 +123,15 @@ func (s *selection) whyIrrelevant(c *Candidate) string {
 // correction finds a newer memory of the same project that contradicts c.
 func (s *selection) correction(c *Candidate) (newer *Candidate, why string) {
 	for _, other := range s.candidates[:min(len(s.candidates), rivalsChecked)] {
-		if !other.Memory.CreatedAt.After(c.Memory.CreatedAt) || s.whyInvalid(other) != "" ||
+		if !other.Memory.CreatedAt.After(c.Memory.CreatedAt) || s.whyExpired(other) != "" || other.Memory.SupersededBy() != "" ||
 			memory.ProjectKey(other.Memory.Project()) != memory.ProjectKey(c.Memory.Project()) {
 			continue
 		}
 		if other.Memory.Metadata.Get(memory.KeySupersedes).String() == c.Memory.ID {
-			return other, "it was saved as a correction"
+			return other, "corrected by " + shortID(other.Memory.ID)
 		}
 		if verdict := s.compare(s.textOf(c), s.textOf(other)); verdict.Kind == likeness.Conflict {
-			return other, verdict.Reason
+			return other, fmt.Sprintf("contradicted by the newer %s: %s", shortID(other.Memory.ID), safe.Line(verdict.Reason))
 		}
 	}
 	return nil, ""
@@ -168,12 +169,12 @@ func (s *selection) whyRepeat(c *Candidate) string {
 			return "already injected in this conversation"
 		}
 		if held.ID != c.Memory.ID && len(s.held)-i <= heldChecked && s.compare(text, held.Text).Kind == likeness.Same {
-			return fmt.Sprintf("says the same as %s, which this conversation has", memory.ShortID(held.ID))
+			return fmt.Sprintf("says the same as %s, which this conversation has", shortID(held.ID))
 		}
 	}
 	for _, kept := range s.kept {
 		if s.compare(text, kept.text).Kind == likeness.Same {
-			return "says the same as " + memory.ShortID(kept.Memory.ID)
+			return "says the same as " + shortID(kept.Memory.ID)
 		}
 	}
 	return ""

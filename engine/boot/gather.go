@@ -1,0 +1,136 @@
+package boot
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"tilik/engine"
+	"tilik/engine/recall"
+	"tilik/memory"
+)
+
+// newest is how many of the latest memories are read, in the project and in the whole namespace.
+const newest = 60
+
+// marker is a store that lists the pinned, triggered and expiring memories of a namespace without a full listing.
+type marker interface {
+	Marked(ctx context.Context, namespace string) ([]memory.Memory, error)
+}
+
+// gatherer collects the memories in scope from reads that run together.
+type gatherer struct {
+	engine  *engine.Engine
+	project string
+
+	mu    sync.Mutex
+	found map[string]memory.Memory
+	read  bool // some read has answered
+}
+
+// gather returns the memories that a briefing may name, newest first. It fails only if nothing could be read.
+func gather(ctx context.Context, e *engine.Engine, project string) (memories []memory.Memory, warnings []string, err error) {
+	g := &gatherer{engine: e, project: project, found: map[string]memory.Memory{}}
+	err = g.readAll(ctx)
+	switch {
+	case err == nil:
+	case !g.read:
+		return nil, nil, err
+	case errors.Is(err, context.DeadlineExceeded):
+		warnings = append(warnings, "the store was too slow to list in full, so older pinned memories and triggers may be missing")
+	default:
+		warnings = append(warnings, "part of the store could not be read, so some memories may be missing: "+err.Error())
+	}
+	memories = slices.SortedFunc(maps.Values(g.found), func(a, b memory.Memory) int {
+		return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(b.ID, a.ID))
+	})
+	return slices.DeleteFunc(memories, func(m memory.Memory) bool {
+		if m.Expired(e.Now()) {
+			return true
+		}
+		_, named := g.found[m.SupersededBy()]
+		// A look-up for each would take too long, and only a pin is sorely missed.
+		if named || !m.Pinned {
+			return m.SupersededBy() != ""
+		}
+		_, superseded := recall.Successor(ctx, e, &m)
+		return superseded
+	}), warnings, nil
+}
+
+func (g *gatherer) readAll(ctx context.Context) error {
+	store, namespace := g.engine.Store, g.engine.Namespace()
+	if marker, ok := store.(marker); ok {
+		marked, err := marker.Marked(ctx, namespace)
+		if err == nil {
+			g.add(marked)
+		}
+		return cmp.Or(err, g.list(ctx, "", false), g.listProject(ctx, false))
+	}
+	// A server must be listed, for as long as the hook can spare. The project's own listing is the shorter.
+	spare := g.engine.Settings.Deadline
+	if deadline, ok := ctx.Deadline(); ok {
+		spare = min(spare, time.Until(deadline))
+	}
+	listing, cancel := context.WithTimeout(ctx, spare*3/4)
+	defer cancel()
+	var group errgroup.Group
+	group.Go(func() error { return g.listProject(listing, true) })
+	group.Go(func() error { return g.list(listing, "", true) })
+	err := group.Wait()
+	if err != nil && listing.Err() != nil && g.read {
+		return listing.Err()
+	}
+	return err
+}
+
+// listProject lists the project under each spelling of its tag.
+func (g *gatherer) listProject(ctx context.Context, whole bool) (err error) {
+	if g.project == "" {
+		return nil
+	}
+	tag := memory.ProjectPrefix + g.project
+	spellings := []string{tag}
+	if lister, ok := g.engine.Store.(memory.TagLister); ok {
+		spellings, err = lister.Tags(ctx, g.engine.Namespace(), tag)
+	}
+	for _, spelling := range spellings {
+		if err == nil && strings.EqualFold(spelling, tag) {
+			err = g.list(ctx, spelling, whole)
+		}
+	}
+	return err
+}
+
+// list reads the newest memories with a tag, or all of them.
+func (g *gatherer) list(ctx context.Context, tag string, whole bool) error {
+	request := memory.PageRequest{Namespace: g.engine.Namespace(), Tag: tag, Limit: newest}
+	for {
+		page, err := g.engine.Store.Page(ctx, request)
+		if err != nil {
+			return err
+		}
+		if g.add(page.Memories); !whole || page.Next == "" {
+			return nil
+		}
+		request.Cursor, request.Limit = page.Next, 0
+	}
+}
+
+func (g *gatherer) add(memories []memory.Memory) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.read = true
+	for _, m := range memories {
+		if m.InScope(g.project) {
+			g.found[m.ID] = m
+		}
+	}
+}
