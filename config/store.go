@@ -85,6 +85,13 @@ func (s Settings) WithStore(name string) (Settings, error) {
 	return s, nil
 }
 
+// WithUteke returns the settings with a uteke that was found at a URL. One that the config names comes first.
+func (s Settings) WithUteke(url string) (Settings, error) {
+	s, err := s.WithStore(Uteke)
+	s.Store.URL = cmp.Or(s.file.Stores[Uteke].URL, url)
+	return s, err
+}
+
 func defaultFileName(store string) string {
 	if store == Local {
 		return "memories.db"

@@ -24,11 +24,6 @@ type TagLister interface {
 	Tags(ctx context.Context, namespace, prefix string) ([]string, error)
 }
 
-// PinLister is a store that lists pinned memories without a full listing.
-type PinLister interface {
-	Pinned(ctx context.Context, namespace string) ([]Memory, error)
-}
-
 // Watcher is a store that can say exactly what changed.
 type Watcher interface {
 	// Changes returns what was written after a revision. A negative one asks only for the current revision.
