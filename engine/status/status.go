@@ -36,7 +36,7 @@ type Event struct {
 // Read gathers all that it can, and returns the first thing that failed as well.
 func Read(ctx context.Context, e *engine.Engine) (Report, error) {
 	store := &e.Settings.Store
-	r := Report{Store: store.Name, Namespace: store.Namespace, Autosave: e.Settings.Autosave}
+	r, journalErr := ReadJournal(ctx, e)
 	info, storeErr := e.Store.Info(ctx)
 	if r.Info = info; storeErr != nil {
 		r.Info, r.Error = memory.Info{Kind: store.Kind, Location: cmp.Or(store.Path, store.ShownURL())}, storeErr.Error()
@@ -51,11 +51,17 @@ func Read(ctx context.Context, e *engine.Engine) (Report, error) {
 	if r.Project = project.Name; project.Taken {
 		r.Notices = append(r.Notices, project.Advice())
 	}
+	return r, cmp.Or(storeErr, projectErr, journalErr)
+}
+
+// ReadJournal fills in only what this machine knows, and never asks the store.
+func ReadJournal(ctx context.Context, e *engine.Engine) (Report, error) {
+	r := Report{Store: e.Settings.Store.Name, Namespace: e.Namespace(), Autosave: e.Settings.Autosave}
 	if failures := e.Failures(); len(failures) > 0 {
 		r.LastError = &Event{failures[0].At, failures[0].Agent, failures[0].During + ": " + failures[0].Message}
 	}
-	journalErr := r.readJournal(ctx, e.Journal)
-	return r, cmp.Or(storeErr, projectErr, journalErr)
+	err := r.readJournal(ctx, e.Journal)
+	return r, err
 }
 
 func (r *Report) readJournal(ctx context.Context, j *journal.Journal) (err error) {
