@@ -76,8 +76,9 @@ var (
 	Keep    = Review.bind("keep", "keep", "Keep it; for a skipped turn, rescue it", "a")
 	Skipped = Review.bind("skipped", "skipped", "Show the turns that were skipped, or go back", "s")
 
-	Kinds      = Activity.bind("kinds", "filter", "Show only recalls, changes or errors", "f")
-	UndoChange = Activity.bind("undo_change", "undo this", "Undo the change under the cursor", "U")
+	Kinds        = Activity.bind("kinds", "filter", "Show only recalls, changes or errors", "f")
+	UndoChange   = Activity.bind("undo_change", "undo this", "Undo the change under the cursor", "U")
+	FinishChange = Activity.bind("finish_change", "finish", "Finish a change that stopped part-way", "F")
 )
 
 // Keys that work while typing.

@@ -23,6 +23,7 @@ func (s Style) Render(text string) string {
 const (
 	bold      Style = "\x1b[1m"
 	faint     Style = "\x1b[2m"
+	italic    Style = "\x1b[3m"
 	underline Style = "\x1b[4m"
 	reverse   Style = "\x1b[7m"
 	struck    Style = "\x1b[9m"
@@ -37,7 +38,8 @@ type Theme struct {
 	Accent, Title, Key   Style // focus, a focused title, the name of a key
 	Good, Warn, Bad      Style
 	Tag, Project         Style
-	Match                Style // searched words, chosen sentences
+	Hint                 Style // what an empty box says
+	Match, Chosen        Style // searched words; the sentences behind a takeaway
 	Selected             Style // the row under the cursor
 	Chip                 Style // the current tab or choice
 	Added, Removed       Style // in a diff
@@ -47,18 +49,18 @@ type Theme struct {
 }
 
 type palette struct {
-	text, muted, faint, selected                   string
+	text, muted, hint, faint, selected             string
 	blue, green, yellow, red, cyan, violet, orange string
 }
 
 var (
 	darkPalette = palette{
-		text: "#dde2f0", muted: "#939bb0", faint: "#50576b", selected: "#2b3248",
+		text: "#dde2f0", muted: "#939bb0", hint: "#737b92", faint: "#50576b", selected: "#2b3248",
 		blue: "#82aaff", green: "#8bd49c", yellow: "#ebc275", red: "#f2848f",
 		cyan: "#6fd0d6", violet: "#c4a0f5", orange: "#f5a97f",
 	}
 	lightPalette = palette{
-		text: "#1f2430", muted: "#5f6779", faint: "#aab1c0", selected: "#e1e8f8",
+		text: "#1f2430", muted: "#5f6779", hint: "#828a9c", faint: "#aab1c0", selected: "#e1e8f8",
 		blue: "#2757c7", green: "#1a7338", yellow: "#8a5b00", red: "#bd2a3d",
 		cyan: "#0a6e79", violet: "#7a3fc4", orange: "#a9490b",
 	}
@@ -76,7 +78,7 @@ func New(dark bool) *Theme {
 		Accent: ink(p.blue), Title: bold + ink(p.blue), Key: bold + ink(p.blue),
 		Good: ink(p.green), Warn: ink(p.yellow), Bad: ink(p.red),
 		Tag: ink(p.cyan), Project: ink(p.violet),
-		Match:    bold + underline + ink(p.yellow),
+		Hint: italic + ink(p.hint), Match: bold + underline + ink(p.yellow), Chosen: ink(p.yellow),
 		Selected: ink(p.text) + Style(ansi.Style{}.BackgroundColor(lipgloss.Color(p.selected)).String()),
 		Chip:     bold + reverse + ink(p.blue),
 		Added:    underline + ink(p.green), Removed: struck + ink(p.red),
@@ -92,7 +94,7 @@ func New(dark bool) *Theme {
 func Mono() *Theme {
 	return &Theme{
 		Mono: true, Strong: bold, Faint: faint, Title: bold, Key: bold, Bad: bold,
-		Match: bold + underline, Selected: bold, Chip: bold + reverse,
+		Hint: faint + italic, Match: bold + underline, Chosen: underline, Selected: bold, Chip: bold + reverse,
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"tilik/ui/act"
 	"tilik/ui/dialog"
 	"tilik/ui/form"
+	"tilik/ui/shell"
 )
 
 // everywhere returns the keys that work on any screen.
@@ -22,6 +23,7 @@ func (m *Model) everywhere() []keymap.Action {
 		keymap.New.Do(func() { form.New(s, draft) }).Unless(s.ReadOnly()),
 		keymap.Undo.Do(func() { act.Undo(s) }).Unless(s.ReadOnly()),
 		keymap.Refresh.Do(s.Reload),
+		keymap.Learn.Do(func() { shell.Visit[shell.Reviewer](s).Learn() }),
 		act.Reflect(s),
 		keymap.Stores.Do(m.chooseStore).Unless(keymap.If(s.Writing(), "A change is still being made")),
 		keymap.Status.Do(m.showStatus),

@@ -47,3 +47,11 @@ func undo(s *shell.Shell, run func(context.Context, memory.Progress) (engine.Out
 		},
 	})
 }
+
+// Finish makes the changes that a batch left unmade.
+func Finish(s *shell.Shell, id int64) {
+	s.Write(shell.Job{Title: "Finishing", Run: func(ctx context.Context, progress memory.Progress) (string, error) {
+		outcome, err := s.App.Finish(ctx, id, progress)
+		return s.Applied("Finished the change to", outcome, err)
+	}})
+}

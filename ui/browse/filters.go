@@ -1,7 +1,6 @@
 package browse
 
 import (
-	"slices"
 	"strings"
 
 	"tilik/engine"
@@ -87,7 +86,7 @@ func (b *Screen) suggest(text string) (string, []string) {
 		"type": names.Types, "room": names.Rooms, "author": names.Authors,
 		"is": {"pinned", "auto", "used", "global", "trash"},
 	}[strings.TrimPrefix(strings.ToLower(key), "-")]
-	options := slices.Clone(widget.Matching(known, value))
+	options := widget.Matching(known, value)
 	for i, name := range options {
 		options[i] = word(key, name)
 	}

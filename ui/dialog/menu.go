@@ -61,7 +61,7 @@ func (m *menu) row(c *Choice, width int) []string {
 		lead = widget.Fit(t.Key.Render(c.Key), m.keyWidth+2)
 	}
 	if c.Disabled != "" {
-		label = t.Faint.Render(label)
+		label = t.Hint.Render(label)
 	}
 	return []string{widget.Ends(lead+label, t.Muted.Render(c.Note), width)}
 }

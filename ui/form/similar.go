@@ -54,7 +54,7 @@ func (f *form) drawSimilar(width int) []string {
 		lines = append(lines, widget.Ends(widget.Similarity(t, hit.Similarity)+" "+f.s.Title(&hit.Memory), t.Project.Render(f.s.Line(hit.Memory.Project())), width))
 	}
 	if len(lines) == 1 {
-		lines = append(lines, t.Faint.Render("None so far"))
+		lines = append(lines, t.Hint.Render("None so far"))
 	}
 	return widget.Fill(lines, width, mostSimilar+1)
 }

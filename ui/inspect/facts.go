@@ -41,7 +41,7 @@ func table(s *shell.Shell, m *memory.Memory, width int) []string {
 			lines = append(lines, widget.Labelled(t, widget.Cut(label, labelWidth-1), text, labelWidth, width)...)
 		}
 	}
-	add("Tags", t.Tag.Render(tags(s, m)))
+	add("Tags", t.Tag.Render(Tags(s, m)))
 	add("Read when", s.Line(m.Metadata.Get(memory.KeyWhen).String()))
 	add("Used", use(s, m))
 	add("Saved", widget.Date(m.CreatedAt, now))
@@ -59,19 +59,26 @@ func table(s *shell.Shell, m *memory.Memory, width int) []string {
 	}
 	add("Namespace", s.Line(m.Namespace))
 	add("Rooms", s.Line(strings.Join(m.Rooms, ", ")))
-
-	const mostKeys = 40
-	shown := []string{memory.KeyWhen, memory.KeyExpiresAt, memory.KeyAgent, memory.KeySupersededBy}
-	label, keys := "Metadata", 0
-	gjson.Parse(string(m.Metadata)).ForEach(func(key, value gjson.Result) bool {
-		if !slices.Contains(shown, key.String()) {
-			// Masked together with its key, which may be all that marks the value as a secret.
-			add(label, s.Line(key.String()+": "+value.String()))
-			label, keys = "", keys+1
-		}
-		return keys < mostKeys
-	})
+	label := "Metadata"
+	for _, entry := range metadata(m, []string{memory.KeyWhen, memory.KeyExpiresAt, memory.KeyAgent, memory.KeySupersededBy}) {
+		add(label, s.Line(entry))
+		label = ""
+	}
 	return lines
+}
+
+// metadata lists "key: value" in order. The two stay together for masking, since a key may be all that marks its value as a secret.
+func metadata(m *memory.Memory, except []string) []string {
+	const most = 40
+	var entries []string
+	gjson.Parse(string(m.Metadata)).ForEach(func(key, value gjson.Result) bool {
+		if !slices.Contains(except, key.String()) {
+			entries = append(entries, key.String()+": "+value.String())
+		}
+		return len(entries) < most
+	})
+	slices.Sort(entries)
+	return entries
 }
 
 func use(s *shell.Shell, m *memory.Memory) string {

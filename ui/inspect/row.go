@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"strings"
 
 	"tilik/memory"
@@ -28,10 +29,6 @@ func RowLines(width, height int) int {
 // Draw returns the row's lines.
 func (r Row) Draw(s *shell.Shell, m *memory.Memory, width int) []string {
 	t := s.Theme
-	title := widget.Cut(s.Title(m), width)
-	if r.Marker != nil {
-		title = widget.Highlight(title, r.Marker(title), t.Match)
-	}
 	kind, project := t.Type(m.Type).Render(s.Line(m.Type)), ""
 	if r.Project {
 		project = t.Project.Render(s.Line(m.Project()))
@@ -41,11 +38,8 @@ func (r Row) Draw(s *shell.Shell, m *memory.Memory, width int) []string {
 		at = m.ForgottenAt
 	}
 	age := t.Muted.Render(widget.Age(at, s.Now()))
-	if m.Pinned {
-		title = t.Warn.Render("★ ") + title
-	}
 	if r.Lines == 2 {
-		return []string{widget.Ends(title, r.Right, width), widget.Cut(widget.Dotted(t, kind, project, age, state(s, m), t.Muted.Render(tags(s, m))), width)}
+		return []string{r.first(s, m, r.Right, width), widget.Cut(widget.Dotted(t, kind, project, age, state(s, m), t.Muted.Render(Tags(s, m))), width)}
 	}
 	// One line is a table, whose columns go as it narrows.
 	var columns []string
@@ -53,18 +47,54 @@ func (r Row) Draw(s *shell.Shell, m *memory.Memory, width int) []string {
 		columns = append(columns, widget.Fit(project, 12))
 	}
 	if width >= 48 && (r.Right == "" || width >= 70) {
-		columns = append(columns, widget.Fit(kind, min(12, width/6)))
+		columns = append(columns, typeColumn(s, m, width))
 	}
 	if r.Right != "" {
 		columns = append(columns, r.Right)
 	} else if width >= 30 {
 		columns = append(columns, strings.Repeat(" ", max(0, 4-widget.Width(age)))+age)
 	}
-	return []string{widget.Ends(title, strings.Join(columns, " "), width)}
+	return []string{r.first(s, m, strings.Join(columns, " "), width)}
 }
 
-// tags lists a memory's tags, but for its projects.
-func tags(s *shell.Shell, m *memory.Memory) string {
+// first draws the title, with right at the end of its line.
+func (r Row) first(s *shell.Shell, m *memory.Memory, right string, width int) string {
+	room, star := width-widget.Width(right)-1, ""
+	if m.Pinned {
+		room, star = room-2, s.Theme.Warn.Render("★ ")
+	}
+	title := s.Title(m)
+	if r.Marker != nil {
+		title = excerpt(s, m, r.Marker, room)
+	}
+	return widget.Ends(star+title, right, width)
+}
+
+// excerpt highlights the title or, if no match would be in view, the title's start and the first match.
+func excerpt(s *shell.Shell, m *memory.Memory, marker Marker, room int) string {
+	text := widget.Cut(s.Title(m), room)
+	if len(marker(text)) == 0 {
+		whole := s.Plain(m.Content)
+		if spans := marker(whole); len(spans) > 0 {
+			rest := whole[spans[0].Start:]
+			text = widget.Cut(widget.Cut(text, room/2)+" "+rest, room)
+		}
+	}
+	return widget.Highlight(text, marker(text), s.Theme.Match)
+}
+
+var shortTypes = map[string]string{"architecture": "arch", "preference": "pref", "procedure": "proc", "reference": "ref"}
+
+func typeColumn(s *shell.Shell, m *memory.Memory, rowWidth int) string {
+	name, width := s.Line(m.Type), 12
+	if rowWidth < 90 {
+		name, width = cmp.Or(shortTypes[name], name), 8
+	}
+	return widget.Fit(s.Theme.Type(m.Type).Render(name), width)
+}
+
+// Tags lists a memory's tags, but for its projects.
+func Tags(s *shell.Shell, m *memory.Memory) string {
 	var tags []string
 	for _, tag := range m.Tags {
 		if _, isProject := memory.TagValue(tag, memory.ProjectPrefix); !isProject {

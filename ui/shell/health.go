@@ -2,12 +2,15 @@ package shell
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"time"
 
 	"tilik/engine"
+	"tilik/engine/autosave"
 	"tilik/engine/failures"
+	"tilik/engine/journal"
 	"tilik/memory"
 	"tilik/ui/widget"
 )
@@ -17,13 +20,15 @@ type health struct {
 	Outage   error              // why the store could not be read, the last time it was tried
 	Failures []failures.Failure // of hooks and tools, newest first
 
-	syncing, preparing          bool
-	again                       func() // the read that waits for the running one
-	refused                     bool   // a write found the store read-only
-	noModel                     error
-	failuresSeen                time.Time
-	told                        []string
-	describing, naming, failing Latest
+	syncing, preparing                   bool
+	again                                func() // the read that waits for the running one
+	refused                              bool   // a write found the store read-only
+	noModel                              error
+	failuresSeen                         time.Time
+	told                                 []string
+	outbox                               journal.Outbox
+	delivered                            time.Time // when the outbox was last tried
+	describing, naming, failing, tending Latest
 }
 
 // ReadOnly returns why nothing can be changed, or "". Pass it to an action's Unless.
@@ -46,6 +51,13 @@ func (s *Shell) Problems() []Message {
 			text += ". tilik keeps trying"
 		}
 		problems = append(problems, Message{Failure, text})
+	}
+	if s.outbox.Waiting > 0 {
+		text := engine.Plural(s.outbox.Waiting, "auto-save waits", "auto-saves wait") + " for the store"
+		if s.outbox.LastError != "" {
+			text += ": " + s.outbox.LastError
+		}
+		problems = append(problems, Message{Warning, s.Line(text)})
 	}
 	if fresh := s.freshFailures(); len(fresh) > 0 {
 		last := fresh[0]
@@ -86,4 +98,28 @@ func (s *Shell) tellNotices() {
 			return
 		}
 	}
+}
+
+// tendOutbox delivers the saves that agents made during an outage, once the store is back.
+func (s *Shell) tendOutbox(recovered bool) {
+	if s.tending.Waiting() {
+		return
+	}
+	mayDeliver := s.Outage == nil && s.ReadOnly() == "" && (recovered || s.Now().Sub(s.delivered) > time.Minute)
+	if mayDeliver {
+		s.delivered = s.Now()
+	}
+	Ask(s, &s.tending, func(ctx context.Context) (journal.Outbox, error) {
+		outbox, err := s.App.Journal.Outbox(ctx)
+		if err != nil || outbox.Waiting == 0 || !mayDeliver {
+			return outbox, err
+		}
+		_, _ = autosave.Deliver(ctx, s.App.Engine) // the outbox keeps the error
+		return s.App.Journal.Outbox(ctx)
+	}, func(outbox journal.Outbox, _ error) {
+		// A hook's save passes through the outbox too, which is no problem unless it stays.
+		if s.outbox = outbox; outbox.LastError == "" && s.Now().Sub(outbox.Oldest) < time.Minute {
+			s.outbox = journal.Outbox{}
+		}
+	})
 }

@@ -90,9 +90,14 @@ func (s *Shell) Applied(did string, outcome engine.Outcome, err error) (string, 
 // Subject names the one memory that changed, or counts many.
 func Subject(changes []memory.Change) string {
 	if len(changes) == 1 {
-		return "“" + widget.Cut(emphasis.Replace(safe.Line(changes[0].After.Title())), 36) + "”"
+		return Quoted(&changes[0].After)
 	}
 	return engine.Memories(len(changes))
+}
+
+// Quoted names a memory by the start of its text. It is safe to call from a job.
+func Quoted(m *memory.Memory) string {
+	return "“" + widget.Cut(emphasis.Replace(safe.Line(m.Title())), 36) + "”"
 }
 
 // Known returns the catalogue's copy of a memory that came straight from the store, if it is the same, since that has its rooms.

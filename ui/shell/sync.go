@@ -111,6 +111,7 @@ func (s *Shell) synced(changed bool, err error) {
 	if changed || recovered {
 		s.Changed()
 	}
+	s.tendOutbox(recovered)
 	if again := s.again; again != nil {
 		s.again = nil
 		again()

@@ -27,8 +27,11 @@ func (s *Shell) Line(text string) string {
 
 var emphasis = strings.NewReplacer("**", "", "`", "")
 
+// Plain is Line without the marks of Markdown emphasis.
+func (s *Shell) Plain(text string) string { return emphasis.Replace(s.Line(text)) }
+
 // Title is a memory's first line, fit for a row.
-func (s *Shell) Title(m *memory.Memory) string { return emphasis.Replace(s.Line(m.Title())) }
+func (s *Shell) Title(m *memory.Memory) string { return s.Plain(m.Title()) }
 
 // Names lists what memories are labelled with, the most used first and safe to draw.
 type Names struct{ Namespaces, Projects, Tags, Types, Rooms, Authors []string }

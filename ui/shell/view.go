@@ -93,6 +93,7 @@ type Browser interface {
 // Previewer is the Preview screen.
 type Previewer interface {
 	Replay(prompt, project string)
+	Brief(project string)
 }
 
 // Reviewer is the Review screen.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/stretchr/testify/require"
 )
@@ -116,3 +117,15 @@ func (d *Driver) Golden(name string) *Driver {
 	require.Equal(d.t, string(want), frame, "if the change is meant, run the test with -update")
 	return d
 }
+
+// Visit goes to a screen by its title, whatever its number.
+func (d *Driver) Visit(title string) *Driver {
+	d.t.Helper()
+	header, _, _ := strings.Cut(d.Frame(), "\n")
+	before, _, found := strings.Cut(header, " "+title[:3])
+	require.True(d.t, found, "no tab is called %s: %s", title, header)
+	return d.Press(before[len(before)-1:])
+}
+
+// Mono tells the app that the terminal has no colour, as NO_COLOR does.
+func (d *Driver) Mono() *Driver { return d.Send(tea.ColorProfileMsg{Profile: colorprofile.ASCII}).Settle() }

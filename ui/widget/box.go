@@ -72,9 +72,9 @@ func (l *Line) Type(msg tea.Msg) bool {
 func (l *Line) Draw(t *theme.Theme, width int, focused bool) string {
 	switch {
 	case l.Value() == "" && focused:
-		return Caret + t.Faint.Render(Cut(l.Placeholder, width))
+		return Caret + t.Hint.Render(Cut(l.Placeholder, width))
 	case l.Value() == "":
-		return t.Faint.Render(Cut(l.Placeholder, width))
+		return t.Hint.Render(Cut(l.Placeholder, width))
 	case !focused:
 		return Cut(l.Value(), width)
 	}
@@ -145,7 +145,7 @@ func (a *Area) Draw(t *theme.Theme, width, height int, focused bool) []string {
 		return strings.Split(a.area.View(), "\n")
 	})...)
 	if a.area.Length() == 0 && a.area.LineCount() == 1 {
-		lines = Styled(t.Faint, a.Placeholder, width)
+		lines = Styled(t.Hint, a.Placeholder, width)
 	}
 	if at := a.area.Cursor(); focused && at.Y >= 0 && at.Y < len(lines) {
 		lines[at.Y] = withCaret(lines[at.Y], at.X)

@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -17,23 +18,19 @@ type Completer struct {
 	chosen  int
 }
 
-// Matching returns the first names that start with word, then some that hold it, in any letter case.
+// Matching returns the first few names that start with word, in any letter case. One that equals it comes first.
 func Matching(names []string, word string) []string {
 	const most = 12
-	word = strings.ToLower(word)
-	var starting, holding []string
+	var matching []string
 	for _, name := range names {
-		switch at := strings.Index(strings.ToLower(name), word); {
-		case at == 0:
-			starting = append(starting, name)
-		case at > 0 && len(holding) < most:
-			holding = append(holding, name)
-		}
-		if len(starting) == most {
-			break
+		switch {
+		case name == word:
+			matching = append([]string{name}, matching...)
+		case len(matching) < most && len(name) >= len(word) && strings.EqualFold(name[:len(word)], word):
+			matching = append(matching, name)
 		}
 	}
-	return append(starting, holding...)
+	return matching
 }
 
 // Names suggests from a list, for a box that holds one name.
@@ -46,10 +43,8 @@ func (c *Completer) options() (string, []string) {
 		return "", nil
 	}
 	word, options := c.Suggest(c.Value())
-	for _, option := range options {
-		if option == word {
-			return word, nil // it is whole, so Tab must not turn it into a longer one
-		}
+	if slices.Contains(options, word) {
+		return word, nil // it is whole, so Tab must not turn it into a longer one
 	}
 	return word, options
 }

@@ -63,27 +63,32 @@ func (p *Panes) Place(pane *Pane, area Rect) {
 	p.placed = append(p.placed, pane)
 }
 
-// PlacePair places a list and its detail: side by side, stacked, or whichever has the focus.
+// PlacePair places a list and its detail side by side, or in a narrow area as PlaceStacked does.
 func (p *Panes) PlacePair(list, detail *Pane, area Rect) {
-	const besideFrom, stackedFrom, widestList = 76, 18, 110
-	var first, second Rect
-	switch {
-	case area.W >= besideFrom:
-		first, second = area.Left(min(area.W*52/100, widestList))
-	case area.H >= stackedFrom:
-		first, second = area.Top(area.H * 56 / 100)
-		if p.Focus == detail {
-			first, second = area.Top(area.H / 4)
-		}
-	case p.Focus == detail:
-		p.Place(detail, area)
-		return
-	default:
-		p.Place(list, area)
+	const besideFrom, widestList = 76, 110
+	if area.W < besideFrom {
+		p.PlaceStacked(list, detail, area)
 		return
 	}
-	p.Place(list, first)
-	p.Place(detail, second)
+	left, right := area.Left(min(area.W*52/100, widestList))
+	p.Place(list, left)
+	p.Place(detail, right)
+}
+
+// PlaceStacked places a list over its detail, with more room for the one in focus. A low area holds only that one.
+func (p *Panes) PlaceStacked(list, detail *Pane, area Rect) {
+	const bothFrom = 16
+	share, only := 56, list
+	if p.Focus == detail {
+		share, only = 25, detail
+	}
+	if area.H < bothFrom {
+		p.Place(only, area)
+		return
+	}
+	top, bottom := area.Top(area.H * share / 100)
+	p.Place(list, top)
+	p.Place(detail, bottom)
 }
 
 // Draw draws the panes that were placed since the last frame.

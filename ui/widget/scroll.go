@@ -21,6 +21,13 @@ func (s *Scroll) About(subject string) {
 	}
 }
 
+// Reveal scrolls so that a line is near the top, unless it is in the first part of the view already.
+func (s *Scroll) Reveal(line int) {
+	if line < s.offset || line >= s.offset+s.page*2/3 {
+		s.offset = max(0, line-2)
+	}
+}
+
 // Move scrolls by lines.
 func (s *Scroll) Move(by int) { s.offset = max(0, min(s.offset+by, s.total-s.page)) }
 
@@ -40,8 +47,9 @@ func (s *Scroll) Mouse(m Mouse) { s.Move(3 * m.Wheel) }
 
 // Draw draws the lines in view, with a margin on each side.
 func (s *Scroll) Draw(_ *theme.Theme, width, height int, _ bool) ([]string, Span) {
+	s.page = height
 	lines := s.Content(width - 2)
-	s.page, s.total = height, len(lines)
+	s.total = len(lines)
 	s.Move(0)
 	return Indent(lines[s.offset:min(s.total, s.offset+height)]), thumb(s.offset, height, s.total, height)
 }

@@ -1,0 +1,124 @@
+// Package review is the screen for auditing what agents saved and changed unattended.
+package review
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"tilik/engine/review"
+	"tilik/keymap"
+	"tilik/memory"
+	"tilik/ui/shell"
+	"tilik/ui/widget"
+)
+
+// Screen lists the queue over each item's takeaway and the turn that it came from.
+type Screen struct {
+	s     *shell.Shell
+	panes *widget.Panes
+
+	queue    widget.Pane
+	list     widget.List[*review.Item]
+	takeaway takeaway
+	turn     turn
+
+	skipped  bool // the skipped turns are listed instead
+	learning bool
+	series   shell.Latest
+	loaded   loaded
+	loadedAt time.Time
+}
+
+type loaded struct {
+	review.Queue // without its items
+	items        []*review.Item
+	waiting      int
+	answered     bool
+	err          error
+}
+
+// New returns the screen.
+func New(s *shell.Shell) *Screen {
+	r := &Screen{s: s}
+	r.list = widget.List[*review.Item]{ID: func(item *review.Item) string { return item.Key }, Row: r.row, Empty: r.empty, Markable: true}
+	r.queue.Body = &r.list
+	r.takeaway.init(s)
+	r.turn.init(s)
+	r.panes = widget.NewPanes(&r.queue, &r.takeaway.Pane, &r.turn.Pane)
+	return r
+}
+
+// Title names the tab.
+func (r *Screen) Title() string { return "Review" }
+
+// Badge counts what waits for a decision.
+func (r *Screen) Badge() int { return r.loaded.waiting }
+
+// Refresh reads the queue again.
+func (r *Screen) Refresh() { r.load(true, !r.s.Loading) }
+
+// Recount reads it for the number alone.
+func (r *Screen) Recount() { r.load(false, false) }
+
+// Poll finds takeaways that were held, which change no memory.
+func (r *Screen) Poll(inView bool) {
+	every := 10 * time.Second
+	if inView {
+		every = 3 * time.Second
+	}
+	if !r.series.Waiting() && !r.s.Loading && r.s.Now().Sub(r.loadedAt) >= every {
+		r.load(inView, false)
+	}
+}
+
+func (r *Screen) load(inView, settles bool) {
+	s, skipped := r.s, r.skipped && inView
+	r.loadedAt, r.series.Settles = s.Now(), settles
+	shell.Ask(s, &r.series, func(ctx context.Context) (loaded, error) {
+		queue, err := review.Load(ctx, s.App.Engine, shell.Values(s.Catalog.Matching(memory.Filter{AutoSaved: memory.Yes})), skipped)
+		l := loaded{Queue: review.Queue{Kept: queue.Kept, Rejected: queue.Rejected}, answered: true, err: err}
+		for i := range queue.Items {
+			item := &queue.Items[i]
+			if item.Kind != review.Skipped {
+				l.waiting++
+			}
+			if inView && skipped == (item.Kind == review.Skipped) {
+				l.items = append(l.items, item)
+			}
+		}
+		return l, nil
+	}, func(l loaded, _ error) {
+		if r.loaded = l; !inView {
+			return
+		}
+		r.list.SetItems(l.items)
+		if at := slices.IndexFunc(l.items, func(item *review.Item) bool { return item.Memory.ID == s.Touched }); at >= 0 && s.Touched != "" {
+			r.list.Select(l.items[at].Key)
+		}
+		s.Touched = ""
+	})
+}
+
+// Mouse goes to the pane under it.
+func (r *Screen) Mouse(m widget.Mouse) { r.panes.Mouse(m) }
+
+// Actions returns the decisions, which work from any pane.
+func (r *Screen) Actions() []keymap.Action {
+	toggle := keymap.Skipped.Do(func() {
+		r.skipped, r.loaded.answered, r.panes.Focus = !r.skipped, false, &r.queue
+		r.list.SetItems(nil)
+		r.Refresh()
+	})
+	actions := r.decisions()
+	if r.panes.Focus == &r.queue {
+		actions = append(actions, keymap.Open.Do(func() { r.panes.Focus = &r.turn.Pane }))
+	} else {
+		actions = append(actions, keymap.Back.Do(func() { r.panes.Focus = &r.queue }).As("list"))
+	}
+	actions = slices.Concat(actions, r.panes.Actions(), r.turn.scroll.FromAfar())
+	if r.skipped {
+		return append(actions, keymap.Back.Do(toggle.Run), toggle.As("queue"))
+	}
+	return append(actions, toggle, keymap.Learn.Do(r.Learn).As("learn"))
+}
