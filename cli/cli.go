@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tilik/agent/hook"
 	"tilik/app"
 	"tilik/config"
 	"tilik/engine/safe"
@@ -26,6 +27,10 @@ type UI func(ctx context.Context, a *app.App) error
 
 // Main runs the command in os.Args and returns the exit code. ui is nil in the binary without one.
 func Main(ui UI) int {
+	if isHookRun(os.Args[1:]) {
+		hook.Run(os.Args[2:], os.Stdin, os.Stdout, os.Stderr)
+		return 0
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A second signal ends the process at once.

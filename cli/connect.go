@@ -116,8 +116,11 @@ func (w *wiring) connect(ctx context.Context, a *app.App, names []string) error 
 
 // prepareStore does the slow things now, since a hook never will.
 func (w *wiring) prepareStore(ctx context.Context, a *app.App) error {
-	if err := w.fetchModel(ctx, a); err != nil {
-		return err
+	// Whatever the store, auto-save needs the model to know a reworded repeat.
+	if a.StoreUsesModel() || a.Settings.Autosave {
+		if err := w.fetchModel(ctx, a); err != nil {
+			return err
+		}
 	}
 	info, err := a.Store.Info(ctx)
 	if err != nil {
@@ -125,7 +128,9 @@ func (w *wiring) prepareStore(ctx context.Context, a *app.App) error {
 		return nil
 	}
 	w.sayf("Memories are kept in the store %s, at %s.", a.Settings.Store.Name, info.Location)
-	return w.awaitModel(ctx, a)
+	bar := w.progress("Embedding")
+	defer bar.finish()
+	return a.FillVectors(ctx, bar.report)
 }
 
 // change shows a plan, asks, and applies it.

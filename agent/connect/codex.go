@@ -13,7 +13,7 @@ import (
 
 // storeVariables say which store and project the tools work on. Codex hides the environment
 // from MCP servers but not from hooks, and the two must agree.
-const storeVariables = `TILIK_HOME TILIK_STORE TILIK_MODEL XDG_CONFIG_HOME XDG_DATA_HOME XDG_CACHE_HOME
+const storeVariables = `TILIK_HOME TILIK_STORE TILIK_PROBE_URL TILIK_MODEL XDG_CONFIG_HOME XDG_DATA_HOME XDG_CACHE_HOME
 	UTEKE_BASE_URL UTEKE_TOKEN UTEKE_NAMESPACE UTEKE_PROJECT UTEKE_PROJECT_TAG
 	HINDSIGHT_API_URL HINDSIGHT_API_TOKEN HINDSIGHT_BANK_ID HINDSIGHT_DYNAMIC_BANK_ID HINDSIGHT_AGENT_NAME HINDSIGHT_SCOPING`
 
@@ -21,6 +21,9 @@ const storeVariables = `TILIK_HOME TILIK_STORE TILIK_MODEL XDG_CONFIG_HOME XDG_D
 type codexConfig struct {
 	Servers  map[string]server `toml:"mcp_servers"`
 	Features map[string]any    `toml:"features"`
+	Hooks    struct {
+		State map[string]any `toml:"state"`
+	} `toml:"hooks"`
 }
 
 func codex(home string) Host {
@@ -30,8 +33,8 @@ func codex(home string) Host {
 		Name: "codex", Title: "Codex", Dir: dir,
 		wire: func(p *Plan) {
 			p.wireHooks(hooks, "codex")
-			if p.target != nil && len(p.Edits) > 0 {
-				p.Notes = append(p.Notes, "Codex skips new and changed hooks without a word: start codex, type /hooks and trust tilik's.")
+			if p.target != nil && (len(p.Edits) > 0 || !trusted(hooks, config)) {
+				p.Obstacles = append(p.Obstacles, "Codex skips new and changed hooks without a word: start codex, type /hooks and trust tilik's.")
 			}
 			p.wireCodexServer(config)
 		},
@@ -40,6 +43,25 @@ func codex(home string) Host {
 			return parsed.Servers[serverName].target()
 		},
 	}
+}
+
+// trusted reports whether Codex has a record of the user's trusting each of our hooks.
+// It keeps those under keys such as "PATH:user_prompt_submit:GROUP:HANDLER".
+func trusted(hooksPath, configPath string) bool {
+	config, _ := parseCodex(peek(configPath))
+	known := map[string]bool{}
+	for key := range config.Hooks.State {
+		if _, place, ok := strings.Cut(key, filepath.Join(filepath.Base(filepath.Dir(hooksPath)), "hooks.json:")); ok {
+			known[strings.ReplaceAll(place, "_", "")] = true
+		}
+	}
+	file := hookFile{jsonDocument{&document{text: peek(hooksPath)}}, "codex"}
+	for _, event := range hookEvents {
+		if path := file.find(event.name, file.isOurs); path != nil && !known[strings.ToLower(event.name)+":"+path[2]+":"+path[4]] {
+			return false
+		}
+	}
+	return true
 }
 
 func parseCodex(text string) (codexConfig, error) {

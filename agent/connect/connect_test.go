@@ -170,7 +170,7 @@ func TestUsersChangesToOurEntriesAreKept(t *testing.T) {
 	host := find(t, home, "codex")
 	plan := connect(t, host, target)
 	assert.NotContains(t, plan.Diff(), userSecret)
-	assert.Contains(t, strings.Join(plan.Notes, "\n"), "/hooks")
+	assert.Contains(t, strings.Join(plan.Obstacles, "\n"), "/hooks")
 	files := settingsIn(t, home)
 	assert.Contains(t, files[".codex/config.toml"], "--read-only")
 	assert.Contains(t, files[".codex/config.toml"], userSecret)
@@ -247,9 +247,20 @@ func TestObstaclesAreNamed(t *testing.T) {
 	} {
 		plan, err := find(t, scratchHome(t, map[string]string{c.path: c.text}), c.host).Connect(target)
 		require.NoError(t, err)
-		require.Len(t, plan.Obstacles, 1, c.text)
-		assert.Contains(t, plan.Obstacles[0], c.want)
+		assert.Contains(t, strings.Join(plan.Obstacles, "\n"), c.want)
 	}
+}
+
+func TestCodexHooksCountAsWorkingOnceTrusted(t *testing.T) {
+	host := find(t, scratchHome(t, nil), "codex")
+	connect(t, host, target)
+	config := filepath.Join(host.Dir, "config.toml")
+	for _, event := range []string{"session_start", "user_prompt_submit", "stop", "session_end"} {
+		assert.NotEmpty(t, connect(t, host, target).Obstacles)
+		trust := "[hooks.state.'" + host.Dir + "/hooks.json:" + event + ":0:0']\ntrusted_hash = 'sha256:00'\n"
+		require.NoError(t, os.WriteFile(config, []byte(peek(config)+trust), 0o600))
+	}
+	assert.Empty(t, connect(t, host, target).Obstacles)
 }
 
 func TestOmpsOwnMemoryIsTurnedOffAndItsHindsightSettingsRead(t *testing.T) {

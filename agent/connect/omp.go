@@ -1,15 +1,15 @@
 package connect
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"tilik/agent/extension"
 )
 
 // ompConfig is the part of omp's config.yml that matters here.
@@ -24,7 +24,7 @@ type ompConfig struct {
 const backendMark = " # turned off by tilik; was "
 
 func omp(home string) Host {
-	dir := settingsDir("PI_CODING_AGENT_DIR", home, cmp.Or(os.Getenv("PI_CONFIG_DIR"), ".omp"), "agent")
+	dir := extension.AgentDir(home, "omp")
 	return Host{
 		Name: "omp", Title: "oh-my-pi", Dir: dir,
 		wire: func(p *Plan) {

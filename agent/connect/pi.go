@@ -13,7 +13,7 @@ import (
 )
 
 func pi(home string) Host {
-	dir := settingsDir("PI_CODING_AGENT_DIR", home, ".pi", "agent")
+	dir := extension.AgentDir(home, "pi")
 	return Host{
 		Name: "pi", Title: "pi", Dir: dir,
 		wire:      func(p *Plan) { p.wireExtension(dir, "pi") },
