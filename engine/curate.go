@@ -21,6 +21,9 @@ type Saved struct {
 // If a memory already has exactly this text, that one takes the new tags instead.
 func (e *Engine) Save(ctx context.Context, m memory.Memory) (Saved, error) {
 	m.Importance = cmp.Or(m.Importance, memory.DefaultImportance)
+	if m.CreatedAt.IsZero() {
+		m.CreatedAt = e.Now()
+	}
 	m.Author = cmp.Or(m.Author, e.Actor.Name)
 	if m.AuthorType == "" {
 		m.AuthorType = memory.Agent

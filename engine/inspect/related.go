@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,8 +14,9 @@ import (
 )
 
 const (
-	mostSimilar = 10
-	mostLinks   = 30
+	mostSimilar     = 10
+	mostLinks       = 30
+	leastSimilarity = 0.25
 )
 
 // Relative is a memory that one can walk to from another.
@@ -54,8 +56,9 @@ func Related(ctx context.Context, e *engine.Engine, searcher *search.Searcher, m
 		}
 	}
 	found, err := searcher.Search(ctx, search.Request{Text: m.Content, Filter: memory.Filter{Namespace: m.Namespace}, Limit: mostSimilar + 1})
+	slices.SortStableFunc(found.Hits, func(a, b search.Hit) int { return cmp.Compare(b.Similarity, a.Similarity) })
 	for _, hit := range found.Hits {
-		if !isKnown(hit.Memory.ID) {
+		if !isKnown(hit.Memory.ID) && hit.Similarity >= leastSimilarity {
 			relatives = append(relatives, Relative{Kind: "similar", Similarity: hit.Similarity, Memory: hit.Memory})
 		}
 	}
