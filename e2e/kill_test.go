@@ -15,6 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"tilik/internal/testenv"
+	"tilik/internal/testenv/servers"
+	"tilik/internal/testenv/terminal"
 	"tilik/memory"
 )
 
@@ -52,8 +54,13 @@ func (k *killer) run(cmd *exec.Cmd) (acknowledged bool) {
 	return stdout.Len() > 0
 }
 
-func TestSixteenProcessesSaveAtOnce(t *testing.T) {
+func TestSixteenProcessesSaveWhileTheAppIsOpen(t *testing.T) {
 	u := newUser(t, "TILIK_MODEL="+testenv.ModelDir(t))
+	app, err := terminal.Start(u.With("TERM=xterm-256color").Command("tilik"), terminal.Options{Width: 120, Height: 30})
+	require.NoError(t, err)
+	defer app.Close()
+	require.NoError(t, app.Await("Browse"))
+
 	want := map[string]int{"Everyone saves this.": 1}
 	var group sync.WaitGroup
 	for process := range 16 {
@@ -70,6 +77,7 @@ func TestSixteenProcessesSaveAtOnce(t *testing.T) {
 	}
 	group.Wait()
 
+	assert.NoError(t, app.Await(fmt.Sprint("local · ", len(want))))
 	assert.Equal(t, want, u.copies())
 	for process := range 16 {
 		assert.Len(t, u.list(fmt.Sprint("tag:worker-", process)), 6, "the twin has every worker's tag")
@@ -129,6 +137,27 @@ func TestKillsDuringBatches(t *testing.T) {
 			k.run(k.tilik("undo", "--json", k.steps()))
 		}
 		requireSame(t, start, k.list())
+	}
+	k.checkFiles()
+}
+
+func TestKillsDuringOutboxDelivery(t *testing.T) {
+	server := servers.Uteke(t, servers.UtekeOptions{})
+	k := newKiller(newUser(t, "TILIK_STORE=uteke", "UTEKE_BASE_URL="+server.URL))
+	want := map[string]int{}
+	for k.kills < killsEach {
+		server.Kill()
+		for range 6 {
+			// uteke takes these for one another, so each needs several requests.
+			text := fmt.Sprintf("The staging database of the shop listens on port %d.", 5432+len(want))
+			k.user.run("save", text)
+			want[text] = 1
+		}
+		require.NoError(t, server.Start())
+		for acknowledged := false; !acknowledged; {
+			acknowledged = k.run(k.tilik("list", "--json"))
+		}
+		require.Equal(t, want, k.copies())
 	}
 	k.checkFiles()
 }

@@ -32,7 +32,7 @@ func TestMain(m *testing.M) {
 	if root, err = os.MkdirTemp("", "tilik-e2e"); err == nil {
 		defer os.RemoveAll(root)
 		if err = os.Chmod(root, 0o755); err == nil {
-			err = sandbox.Build(root, "tilik/cmd/tilik-agent")
+			err = sandbox.Build(root, "tilik", "tilik/cmd/tilik-agent")
 		}
 	}
 	if err != nil {
