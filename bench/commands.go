@@ -1,0 +1,124 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"tilik/config"
+)
+
+const (
+	commandSearch     = "`search` in a project"
+	commandPrune      = "`prune`"
+	commandImport     = "`import` 500"
+	commandRetag      = "`tag` 5,000"
+	commandUndoRetag  = "`undo` of `tag` 5,000"
+	commandForgetMany = "`forget` 5,000"
+	commandUndoForget = "`undo` of `forget` 5,000"
+
+	importedRows = 500
+	batchSize    = 5000
+)
+
+// commandFeatures come last, and those that add many memories last of all.
+func commandFeatures() []feature {
+	var features []feature
+	for _, args := range [][]string{{"boot"}, {"status"}, {"doctor"}, {"log"}, {"review"}} {
+		features = append(features, feature{name: "`" + args[0] + "`", start: fixed(args...)})
+	}
+	large := only(embeddedUsual, embeddedLarge)
+	one := func(args ...string) arguments {
+		return func(s *site, _ int) ([]string, error) {
+			id, err := s.someID()
+			return append(slices.Clone(args), id), err
+		}
+	}
+	many := func(args ...string) arguments {
+		return func(s *site, _ int) ([]string, error) {
+			return append(slices.Clone(args), "--yes", "before:"+s.shape.Memory(batchSize).CreatedAt.Format("2006-01-02T15:04:05Z")), nil
+		}
+	}
+	return append(features, []feature{
+		{name: commandSearch, on: everywhere, careful: true, start: simply(func(s *site, n int) (float64, error) {
+			return s.time("", "search", "--json", "--limit", "5", "--project", s.project(), s.question(n))
+		})},
+		{name: "`recall`", start: simply(func(s *site, n int) (float64, error) { return s.time("", "recall", "--json", s.question(n)) })},
+		{name: "`list`, the newest 50", on: everywhere, start: fixed("list", "--limit", "50")},
+		{name: "`list --json`, all", on: everywhere, start: fixed("list", "--json")},
+		{name: "`export`", start: fixed("export")},
+		{name: commandPrune, on: everywhere, careful: true, start: pruning},
+		{name: "`show`", start: changing(one("show"), nothingToUndo)},
+		{name: "`tag`", start: changing(one("tag", "--add", "marked"), timeChange)},
+		{name: "`pin`", start: changing(one("pin"), timeChange)},
+		{name: "`forget`", start: changing(one("forget"), timeChange)},
+		{name: "`undo` of `forget`", start: changing(one("forget"), timeUndo)},
+		{name: "`edit`", on: everywhere, start: changing(func(s *site, n int) ([]string, error) {
+			id, err := s.someID()
+			return []string{"edit", id, s.fresh(n)}, err
+		}, timeChange)},
+		{name: "`save`", on: everywhere, start: simply(func(s *site, n int) (float64, error) { return s.time(s.fresh(n), "save", "-") })},
+		{name: commandRetag, on: large, start: changing(many("tag", "--add", "marked"), timeChange)},
+		{name: commandUndoRetag, on: large, start: changing(many("tag", "--add", "marked"), timeUndo)},
+		{name: commandForgetMany, on: large, start: changing(many("forget"), timeChange)},
+		{name: commandUndoForget, on: large, start: changing(many("forget"), timeUndo)},
+		{name: "`copy` 100 to the embedded store", on: func(s *site) bool { return s.kind != config.Local && s.size == 100 }, start: copying},
+		{name: commandImport, on: only(embeddedUsual, embeddedLarge, utekeUsual, hindsightUsual), start: simply(func(s *site, n int) (float64, error) {
+			return s.time(s.newRows(n), "import", "-")
+		})},
+	}...)
+}
+
+func fixed(args ...string) func(*site) (series, error) {
+	return simply(func(s *site, _ int) (float64, error) { return s.time("", args...) })
+}
+
+// pruning leaves out a server's first scan, which embeds every memory here once.
+func pruning(s *site) (series, error) {
+	if s.kind != config.Local {
+		if _, err := s.run("", "prune", "--json"); err != nil {
+			return series{}, err
+		}
+	}
+	return fixed("prune", "--json")(s)
+}
+
+type arguments func(s *site, n int) ([]string, error)
+
+// part says which part of a change and its undo is timed.
+type part int
+
+const (
+	nothingToUndo part = iota
+	timeChange
+	timeUndo
+)
+
+// changing undoes each change, so that every run finds the same store.
+func changing(command arguments, timing part) func(*site) (series, error) {
+	return simply(func(s *site, n int) (float64, error) {
+		args, err := command(s, n)
+		if err != nil {
+			return 0, err
+		}
+		change, err := s.time("", args...)
+		if err != nil || timing == nothingToUndo {
+			return change, err
+		}
+		undo, err := s.time("", "undo")
+		if timing == timeUndo {
+			return undo, err
+		}
+		return change, err
+	})
+}
+
+// copying starts from an empty target each time.
+func copying(s *site) (series, error) {
+	return series{run: func(int) (float64, error) {
+		fresh := *s
+		fresh.home = s.home.With(fmt.Sprint("TILIK_HOME=", s.home.Data(), s.next()))
+		return fresh.time("", "copy", s.kind, config.Local, "before:2025-02")
+	}}, nil
+}
+
+func (s *site) newRows(n int) string { return s.rows(2_000_000+n*importedRows, importedRows) }
