@@ -2,7 +2,6 @@ package autosave
 
 import (
 	"context"
-	"sync"
 
 	"github.com/tphakala/simd/f32"
 
@@ -11,51 +10,76 @@ import (
 	"tilik/engine/likeness"
 )
 
-// A claim is what a takeaway states, whole and by sentence.
+// A claim is what a takeaway states.
 type claim struct {
-	text      string
-	whole     *likeness.Text
-	sentences func() []*likeness.Text
+	text  string
+	whole *likeness.Text
 }
 
-func analyseClaim(text string) claim {
-	return claim{text, likeness.Analyse(text), sync.OnceValue(func() (all []*likeness.Text) {
-		for _, sentence := range judge.Sentences(text) {
-			all = append(all, likeness.Analyse(sentence))
-		}
-		return all
-	})}
+func analyseClaim(takeaway string) claim {
+	text := judge.Claim(takeaway)
+	return claim{text, likeness.Analyse(text)}
 }
 
-// relate says how a known text relates to a claim, and whether they are close even if distinct.
-func (s *screener) relate(ctx context.Context, fresh claim, text string, overlap float64) (likeness.Verdict, bool) {
+// A relation is how a known text stands to a takeaway.
+type relation int
+
+const (
+	unrelated   relation = iota
+	resembles            // close, but not the same
+	mayRepeat            // in meaning, though not in words
+	mayConflict          // too unclear to act on unseen
+	conflicts
+	repeats
+)
+
+// relate also says how the two conflict, if they may.
+func (s *screener) relate(ctx context.Context, fresh claim, text string, overlap float64) (_ relation, how string) {
 	if text == "" {
-		if overlap >= sameOverlap {
-			return likeness.Verdict{Kind: likeness.Same}, true
-		}
-		return likeness.Verdict{Kind: likeness.Distinct}, overlap >= closeOverlap
+		return bySignature(overlap), ""
 	}
-	known := analyseClaim(judge.Claim(text))
+	known := analyseClaim(text)
 	verdict := likeness.Compare(known.whole, fresh.whole, likeness.NoCosine)
-	if verdict.Kind != likeness.Distinct {
-		return verdict, true
+	if verdict.Kind == likeness.Same {
+		return repeats, ""
 	}
-	// A short memory may be overturned by one sentence of a long takeaway, or in its own first sentence.
-	if old := known.sentences(); len(old) > 0 && len(old) <= 2 {
-		for _, sentence := range fresh.sentences() {
-			if part := likeness.Compare(old[0], sentence, likeness.NoCosine); part.Kind == likeness.Conflict {
-				return part, true
-			}
-		}
+	// One sentence can overturn a short memory, but not a long one that says more besides.
+	stated := judge.Statements(known.text)
+	if verdict.Kind != likeness.Conflict && len(stated) > 2 {
+		stated = nil
+	}
+	if how := judge.Contradiction(append(stated, known.text), append(judge.Statements(fresh.text), fresh.text)); how != "" {
+		return conflicts, how
 	}
 	overlap = journal.Sign(known.text).Overlap(journal.Sign(fresh.text))
 	cosine := float64(likeness.NoCosine)
-	if overlap >= 1.5*nearOverlap {
-		if cosine = s.cosine(ctx, known.text, fresh.text); cosine != likeness.NoCosine {
-			verdict = likeness.Compare(known.whole, fresh.whole, cosine)
-		}
+	if verdict.Kind == likeness.Distinct && overlap >= embedOverlap {
+		cosine = s.cosine(ctx, known.text, fresh.text)
+		verdict = likeness.Compare(known.whole, fresh.whole, cosine)
 	}
-	return verdict, overlap >= closeOverlap || cosine >= closeCosine
+	switch {
+	case verdict.Kind == likeness.Same:
+		return repeats, ""
+	case verdict.Kind == likeness.Conflict:
+		return mayConflict, verdict.Reason
+	// Texts that share nearly all their words and are still distinct differ on purpose.
+	case cosine >= sameCosine && overlap < templateOverlap:
+		return mayRepeat, ""
+	case overlap >= closeOverlap || cosine >= closeCosine:
+		return resembles, ""
+	}
+	return unrelated, ""
+}
+
+// bySignature relates a text that was deleted for good.
+func bySignature(overlap float64) relation {
+	switch {
+	case overlap >= sameOverlap:
+		return repeats
+	case overlap >= closeOverlap:
+		return resembles
+	}
+	return unrelated
 }
 
 // cosine compares the starts of two texts, if the model is there and has not been asked too often.

@@ -9,7 +9,6 @@ import (
 	"tilik/engine"
 	"tilik/engine/autosave/judge"
 	"tilik/engine/journal"
-	"tilik/engine/likeness"
 	"tilik/engine/safe"
 	"tilik/memory"
 	"tilik/memory/words"
@@ -24,13 +23,16 @@ type neighbour struct {
 
 // Shares of keywords in common.
 const (
-	nearOverlap  = 0.2 // worth comparing at all
-	closeOverlap = 0.6 // too like something unwanted to save unseen
-	sameOverlap  = 0.9 // the same, where only a signature is left
+	nearOverlap     = 0.2 // worth comparing at all
+	embedOverlap    = 0.3 // worth asking the model about
+	closeOverlap    = 0.6 // too like something unwanted to save unseen
+	templateOverlap = 0.7
+	sameOverlap     = 0.9 // the same, where only a signature is left
 )
 
 const (
 	closeCosine = 0.8
+	sameCosine  = 0.88
 	// mostCompared bounds the live memories, and the traces, that one takeaway is compared with.
 	mostCompared = 8
 	// mostEmbedded bounds the comparisons that words leave open and the model is asked about.
@@ -101,40 +103,53 @@ type screener struct {
 // against lets the weightiest relation decide: a repeat, then something unwanted, then a contradiction.
 func (s *screener) against(ctx context.Context, neighbours []neighbour) error {
 	c := s.capture
-	claim := analyseClaim(judge.Claim(c.Memory.Content))
+	claim := analyseClaim(c.Memory.Content)
 	var contradicted *memory.Memory
-	var how, resembles string
+	var how, doubt string
+	plainly := false
 	for _, n := range neighbours {
 		text, err := s.textOf(ctx, n)
 		if err != nil {
 			return err
 		}
-		verdict, isClose := s.relate(ctx, claim, text, n.overlap)
-		switch {
-		case verdict.Kind == likeness.Same && n.live != nil:
-			c.State, c.Repeats, c.Reason = journal.Skipped, n.live.ID, "It repeats memory "+memory.ShortID(n.live.ID)+", and was folded into it."
-			return nil
-		case n.trace.Kind == journal.Waiting:
-			if verdict.Kind == likeness.Same && c.State == journal.Held {
-				c.State, c.Reason = journal.Skipped, "It repeats a takeaway that already waits in Review."
+		switch relation, why := s.relate(ctx, claim, text, n.overlap); {
+		case relation == repeats:
+			if fold(c, n) {
 				return nil
 			}
-		case verdict.Kind == likeness.Same:
-			c.State, c.Reason = journal.Skipped, "It repeats a memory that was "+string(n.trace.Kind)+"."
-			return nil
-		case verdict.Kind == likeness.Conflict && n.live != nil && (contradicted == nil || isVouchedFor(n.live) && !isVouchedFor(contradicted)):
-			contradicted, how = n.live, safe.Line(verdict.Reason)
-		case verdict.Kind == likeness.Distinct && isClose && n.live == nil:
-			resembles = string(n.trace.Kind)
+		case n.live != nil && relation >= mayConflict:
+			if contradicted == nil || relation == conflicts && (!plainly || isVouchedFor(n.live) && !isVouchedFor(contradicted)) {
+				contradicted, how, plainly = n.live, safe.Line(why), relation == conflicts
+			}
+		case n.live != nil && relation == mayRepeat:
+			doubt = "It may only repeat memory " + memory.ShortID(n.live.ID) + "."
+		case n.live == nil && n.trace.Kind != journal.Waiting && relation >= resembles && relation < conflicts:
+			doubt = "It is much like a memory that was " + string(n.trace.Kind) + "."
 		}
 	}
-	if resembles != "" {
-		c.State, c.Reason = journal.Held, "It is much like a memory that was "+resembles+"."
+	if doubt != "" || contradicted != nil && !plainly {
+		c.State, c.Reason = journal.Held, doubt
 	}
 	if contradicted != nil {
 		correct(c, contradicted, how)
 	}
 	return nil
+}
+
+// fold skips a takeaway that repeats a neighbour, unless that one only waits in Review and this one is sure.
+func fold(c *journal.Capture, n neighbour) bool {
+	switch {
+	case n.live != nil:
+		c.Repeats, c.Reason = n.live.ID, "It repeats memory "+memory.ShortID(n.live.ID)+", and was folded into it."
+	case n.trace.Kind != journal.Waiting:
+		c.Reason = "It repeats a memory that was " + string(n.trace.Kind) + "."
+	case c.State == journal.Held:
+		c.Reason = "It repeats a takeaway that already waits in Review."
+	default:
+		return false
+	}
+	c.State = journal.Skipped
+	return true
 }
 
 func isVouchedFor(m *memory.Memory) bool { return m.Pinned || m.AuthorType == memory.Human }

@@ -105,8 +105,8 @@ func (j *Journal) UpdateCapture(ctx context.Context, c *Capture) error {
 	if err != nil {
 		return err
 	}
-	return j.db.Exec(ctx, `UPDATE captures SET state = ?, attempts = ?, error = ?, capture = ? WHERE id = ?`,
-		c.State, c.Attempts, c.Error, string(text), c.ID)
+	return j.db.Exec(ctx, `UPDATE captures SET state = ?, attempts = ?, error = ?, memory_id = ?, capture = ? WHERE id = ?`,
+		c.State, c.Attempts, c.Error, c.Memory.ID, string(text), c.ID)
 }
 
 // DropCapture deletes a capture.

@@ -90,9 +90,14 @@ func (d *decision) keep(ctx context.Context, item *Item) error {
 			markReviewed(m)
 		})
 	case Held, Skipped:
-		// A fresh id, since an earlier keep that was undone has left its own in the trash.
 		m := item.Memory.Clone()
-		m.ID = memory.NewID()
+		history, err := d.Journal.History(ctx, m.ID)
+		if err != nil {
+			return err
+		}
+		if len(history) > 0 {
+			m.ID = memory.NewID() // an earlier keep was undone, and has left this id in the trash
+		}
 		markReviewed(&m)
 		d.claims[item.capture], d.changes = m.ID, append(d.changes, memory.Change{After: m})
 		old, found, err := autosave.Corrected(ctx, d.Engine, &m)

@@ -75,12 +75,12 @@ func (c *candidate) isUsable() bool {
 	case c.echo || c.asks() || c.shape == heading && (c.words < 6 || found.has(aside|pleasantry|plan)) || c.wording == "":
 		return false
 	case found.has(offer|narration|tally) || c.above.has(tally|offer):
-		return explains && !found.has(offer) && !hasAnyPrefix(c.wording, "Let", "Now ")
+		return explains && !found.has(offer) && !hasAnyPrefix(c.wording, "Let", "Now ") && !strings.Contains(c.wording, "let me")
 	case found.has(pleasantry | aside):
-		return c.words > 12 && !c.introduces()
+		return c.words > 14 && !c.introduces()
 	case found.has(git) && !found.has(explaining|condition):
 		return c.words > 14
-	case c.shape == prose && c.words < 5 && !c.introduces() && !c.bold && !c.quotesCode() && !found.has(explaining|setting):
+	case c.shape == prose && c.words < 5 && !c.introduces() && !c.quotesCode() && !found.has(explaining|setting):
 		return false
 	}
 	return len(c.terms) >= 2 || c.quotesCode() || c.shape == item && len(c.terms) > 0
@@ -88,6 +88,11 @@ func (c *candidate) isUsable() bool {
 
 // withoutOpener drops a leading "You're right, " or "Done — ".
 func withoutOpener(text string) string {
+	for _, opener := range []string{"I can see that ", "I see that ", "I found that ", "I noticed that ", "Note that ", "Also, ", "Also: ", "Additionally, "} {
+		if rest, found := strings.CutPrefix(text, opener); found {
+			return capitalised(rest)
+		}
+	}
 	for _, separator := range []string{" — ", " - ", ", ", ": ", "—"} {
 		opener, rest, found := strings.Cut(text, separator)
 		if !found || len(opener) > 45 || strings.Contains(opener, "`") {
@@ -140,6 +145,7 @@ func sentenceFeatures() []feature[*candidate] {
 		has("fault", fault|denial, false), has("constraint", constraint|condition, false), has("contrast", contrast, false),
 		has("backref", backref, true),
 		is("item", item), is("row", row),
+		{name: "heading", measure: func(c *candidate) float64 { return flag(c.shape == heading) }},
 		{name: "under a finding", measure: func(c *candidate) float64 { return flag(c.above.has(cause | remedy | choice)) }},
 		{name: "bold", measure: func(c *candidate) float64 { return flag(c.bold) }},
 		{name: "identifiers", measure: func(c *candidate) float64 { return flag(c.quotesCode()) }},

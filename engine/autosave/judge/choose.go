@@ -8,16 +8,21 @@ import (
 // What makes one sentence a better choice than another, beyond its fitted score.
 const (
 	explainBonus = 0.3 // for saying why
-	passingCut   = 0.3 // for being about the conversation
+	passingCut   = 0.7 // for being about the conversation
 	followBonus  = 1.25
 	midCut       = 0.75
+	fragmentCut  = 0.2
 	costPower    = 0.4  // how much its length counts against it
-	weakest      = 0.15 // of the best sentence's gain, below which a sentence is padding
+	weakest      = 0.08 // of the best sentence's gain, below which a sentence is padding
 )
 
 // choose picks sentences that fit a budget: the best for their length first, each with those that it leans on.
 func choose(all []candidate, budget int) []*candidate {
 	taken, said := make([]bool, len(all)), map[string]bool{}
+	// A reply that opens with a title has said there what it is about.
+	if i := slices.IndexFunc(all, func(c candidate) bool { return c.shape == heading }); i >= 0 && all[i].usable && all[i].rank <= 1 && length(all[i].wording) < budget/4 {
+		taken[i], budget = true, budget-length(all[i].wording)-2
+	}
 	for first := 0.0; ; {
 		var best []int
 		bestGain, bestCost := first*weakest, 0
@@ -65,6 +70,8 @@ func flow(all []candidate, taken []bool, i int) float64 {
 	switch {
 	case i > 0 && taken[i-1]:
 		return followBonus
+	case all[i].words < 8 && !all[i].introduces() && all[i].rank > 0:
+		return fragmentCut
 	case all[i].opens:
 		return 1
 	}

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"tilik/engine/secrets"
+	"tilik/engine/block"
+	"tilik/engine/safe"
 )
 
 // wrappers are the elements that hosts and other memory tools put into a turn, which nobody in it wrote.
@@ -18,6 +19,7 @@ var wrappers = []string{
 // Clean returns a message as the person or the agent wrote it: without wrappers, with secrets masked,
 // and with the middle of a very long one left out.
 func Clean(message string) string {
+	message, _ = block.Strip(message)
 	message = withoutWrappers(strings.TrimPrefix(message, "\uFEFF"))
 	// Codex's editor extension puts the open files first.
 	if _, request, found := strings.Cut(message, "## My request for Codex:"); found {
@@ -42,9 +44,9 @@ func isDirective(line string) bool {
 func maskedEnds(text string) string {
 	const head, tail, margin = 10_000, 6_000, 16_000
 	if len(text) <= head+tail+margin {
-		return secrets.Mask(text)
+		return safe.Text(text)
 	}
-	start, end := secrets.Mask(text[:head+margin]), secrets.Mask(text[len(text)-tail-margin:])
+	start, end := safe.Text(text[:head+margin]), safe.Text(text[len(text)-tail-margin:])
 	return start[:max(0, len(start)-margin)] + "\n…\n" + end[min(len(end), margin):]
 }
 

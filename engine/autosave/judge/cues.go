@@ -38,13 +38,14 @@ const (
 	backref
 	aside
 	chat
+	exclusive
 	trouble
 	inquiry
 )
 
 var cueNames = []string{
 	"cause", "reason", "effect", "fault", "remedy", "constraint", "denial", "contrast", "choice", "structure", "setting", "condition",
-	"edit", "git", "tally", "narration", "offer", "plan", "doubt", "pleasantry", "standing", "wish", "dismissal", "backref", "aside", "chat",
+	"edit", "git", "tally", "narration", "offer", "plan", "doubt", "pleasantry", "standing", "wish", "dismissal", "backref", "aside", "chat", "exclusive",
 	"trouble", "inquiry",
 }
 

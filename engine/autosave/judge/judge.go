@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"tilik/engine/block"
 )
 
 // Verdict is what becomes of a turn.
@@ -69,6 +71,10 @@ func Note(text string) Judgement {
 }
 
 func (m *Model) judge(user, assistant string, injected []string, condenseSkipped bool) Judgement {
+	user, blocks := block.Strip(user)
+	for _, held := range blocks {
+		injected = append(slices.Clip(injected), strings.Split(held, "\n- ")...)
+	}
 	j := Judgement{User: Passage{Text: Clean(user)}, Assistant: Passage{Text: Clean(assistant)}}
 	r := read(split(j.User.Text), split(j.Assistant.Text))
 	echoes := r.dropEchoes(injected)

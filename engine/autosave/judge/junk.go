@@ -3,14 +3,18 @@ package judge
 import (
 	"strings"
 
+	"tilik/engine/block"
 	"tilik/memory/words"
 )
 
 // Junk reports whether a stored memory says nothing worth keeping, and why. It would rather miss junk than name a fact.
 func Junk(content string) (reason string, isJunk bool) {
 	const longest = 400
-	rest := strings.TrimSpace(withoutWrappers(content))
+	rest, blocks := block.Strip(content)
+	rest = strings.TrimSpace(withoutWrappers(rest))
 	switch {
+	case len(blocks) > 0 && len(rest) < shortestNews:
+		return "It is a block of injected memories that was saved again.", true
 	case rest == "" || isDirective(rest) && !strings.Contains(rest, "\n"):
 		return "It is only a wrapper that a host put around a message.", true
 	case len(rest) > longest:

@@ -3,8 +3,6 @@ package judge
 import (
 	"slices"
 	"strings"
-
-	"tilik/memory/words"
 )
 
 // The fitted score adds up evidence over a reply, so a turn of one or two plain sentences
@@ -71,16 +69,19 @@ func (r *reading) dropEchoes(injected []string) bool {
 	if len(injected) == 0 {
 		return false
 	}
-	known := map[string]bool{}
-	for _, text := range injected {
-		for word := range words.Scan(text) {
-			known[word.Term] = true
-		}
+	known := make([][]string, len(injected))
+	for i, text := range injected {
+		known[i] = distinctTerms(text)
 	}
 	before := len(r.firm)
 	r.firm = slices.DeleteFunc(r.firm, func(s *sentence) bool {
-		if s.echo = isEcho(s.text, known); s.echo {
-			r.firmLength -= len(s.text)
+		terms := distinctTerms(s.text)
+		for i := range known {
+			if isEcho(terms, known[i]) && Contradiction(Statements(injected[i]), Statements(s.text)) == "" {
+				s.echo = true
+				r.firmLength -= len(s.text)
+				break
+			}
 		}
 		return s.echo
 	})
@@ -88,15 +89,14 @@ func (r *reading) dropEchoes(injected []string) bool {
 }
 
 // isEcho reports whether most of a sentence's keywords are known. A new number makes it news, as it may be a correction.
-func isEcho(text string, known map[string]bool) bool {
-	old, all := 0, 0
-	for word := range words.Scan(text) {
-		all++
-		if known[word.Term] {
+func isEcho(terms, known []string) bool {
+	old := 0
+	for _, term := range terms {
+		if _, found := slices.BinarySearch(known, term); found {
 			old++
-		} else if strings.ContainsAny(word.Term, "0123456789") {
+		} else if strings.Trim(term, "0123456789.") == "" {
 			return false
 		}
 	}
-	return old >= 3 && old*10 >= all*6
+	return old >= 3 && old*2 >= len(terms)
 }

@@ -38,15 +38,6 @@ func (s *sentence) firm() bool { return !s.cues.has(narration|offer) && !s.asks(
 // introduces reports whether the sentence is only the start of what follows it.
 func (s *sentence) introduces() bool { return s.shape == heading || strings.HasSuffix(s.text, ":") }
 
-// Sentences returns a text's sentences, without Markdown.
-func Sentences(text string) []string {
-	var all []string
-	for _, s := range split(text) {
-		all = append(all, s.text)
-	}
-	return all
-}
-
 // A splitter turns Markdown into sentences.
 type splitter struct {
 	source    string
@@ -123,6 +114,8 @@ func (s *splitter) fence(from int) (next int) {
 		}
 	case len(body) <= longestQuote && strings.Count(body, "\n") < 4 && !strings.ContainsAny(body, "`│├└"):
 		s.add(from, end, code)
+	case s.under >= 0 && s.sentences[s.under].shape != heading:
+		s.under = -1 // its lead-in went with it
 	}
 	return end + len(lineAt(s.source, end))
 }

@@ -51,7 +51,7 @@ func (m *Model) condense(r *reading, rules []*sentence) takeaway {
 	}
 	asked, context := r.subject(all), ""
 	if len(asked) > 0 {
-		context = askedLabel + clip(asked[0].text, longestSubject)
+		context = askedLabel + clip(joinSentences(asked), longestSubject)
 	}
 	budget := MaxTakeaway - length(context)
 	chosen := choose(all, budget)
@@ -80,7 +80,7 @@ func pointers(all []candidate, text string, room int) string {
 	worth := map[string]float64{}
 	for i := range all {
 		for at, name := range strings.Split(all[i].text, "`") {
-			if at%2 == 1 && len(name) > 3 && len(name) <= longest && strings.Count(name, " ") < 2 && !isHash(name) && !strings.Contains(text, name) {
+			if at%2 == 1 && len(name) > 3 && len(name) <= longest && strings.Count(name, " ") < 2 && isIdentifier(name) && !strings.Contains(text, name) {
 				worth[name] += all[i].worth
 			}
 		}
@@ -96,7 +96,10 @@ func pointers(all []candidate, text string, room int) string {
 	return line
 }
 
-func isHash(name string) bool { return len(name) >= 7 && strings.Trim(name, "0123456789abcdef") == "" }
+// isIdentifier tells a name in the code from a plain word, a string or a commit hash.
+func isIdentifier(name string) bool {
+	return strings.Trim(name, "0123456789abcdefghijklmnopqrstuvwxyz") != "" && !strings.ContainsAny(name, `"<`)
+}
 
 // condensePreference keeps the user's own words, and what the reply adds to them if that is much.
 func condensePreference(r *reading, rules []*sentence, all []candidate) takeaway {
@@ -113,6 +116,9 @@ func condensePreference(r *reading, rules []*sentence, all []candidate) takeaway
 	}
 	t.text = clip(joinSentences(t.user), longestRule)
 	if r.firmLength > richReply || len(distinctTerms(t.text)) < 3 {
+		for i := range all {
+			all[i].worth *= flag(!all[i].cues.has(chat | plan | git))
+		}
 		chosen := choose(all, MaxTakeaway-length(t.text)-1)
 		t.reply = sentencesOf(chosen)
 		t.text = clip(strings.TrimSpace(t.text+"\n"+compose(chosen)), MaxTakeaway)
@@ -120,7 +126,7 @@ func condensePreference(r *reading, rules []*sentence, all []candidate) takeaway
 	return t
 }
 
-// subject returns the sentence of the prompt that best says what the reply is about, if any does.
+// subject returns a short prompt whole, or the sentence of a long one that best says what the reply is about, if any does.
 func (r *reading) subject(all []candidate) []*sentence {
 	inReply := map[string]bool{}
 	for i := range all {
@@ -139,6 +145,14 @@ func (r *reading) subject(all []candidate) []*sentence {
 		shared := len(slices.DeleteFunc(terms, func(term string) bool { return !inReply[term] }))
 		if score := float64(shared) + flag(s.cues.has(wish|trouble|inquiry|choice)) - 0.4*math.Sqrt(float64(i)); score >= bestScore {
 			best, bestScore = []*sentence{s}, score
+		}
+	}
+	if len(best) > 0 && r.userLength+2*len(r.user) <= longestSubject {
+		best = nil
+		for i := range r.user {
+			if len(distinctTerms(r.user[i].text)) >= 2 {
+				best = append(best, &r.user[i])
+			}
 		}
 	}
 	return best

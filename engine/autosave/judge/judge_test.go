@@ -1,0 +1,174 @@
+package judge_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"tilik/engine/autosave/judge"
+	"tilik/engine/block"
+	"tilik/engine/secrets"
+)
+
+const finding = "Root cause: the retry loop made a new idempotency key on every attempt, so the provider charged each retry."
+
+const longReply = `You're absolutely right! Let me look at the logs first.Now I see it. 🎉
+
+## Root cause
+
+The export timed out because **the query had no index** on [orders.closed_at](/home/dev/shop/db/schema.sql:12), so Postgres scanned 40M rows.
+The planner can't use ` + "`idx_orders_state`" + ` for it, since that index starts with another column.
+
+## The fix
+
+- Added ` + "`idx_orders_closed_at`" + ` in migration ` + "`0042`" + `, which must run with ` + "`CONCURRENTLY`" + ` or it locks the table.
+- [x] Update the changelog
+
+` + "```sql\nSELECT id\nFROM orders\nWHERE closed_at > now()\nORDER BY id\nLIMIT 10;\n```" + `
+
+| Check | Result |
+|---|---|
+| Export | 3 s |
+
+All 142 tests pass. Want me to open a PR?
+
+::git-commit{cwd="/home/dev/shop"}`
+
+func shortTurns(t testing.TB) []judge.Example {
+	file, err := os.Open("testdata/short.jsonl")
+	require.NoError(t, err)
+	defer file.Close()
+	examples, err := judge.ReadExamples(file)
+	require.NoError(t, err)
+	return examples
+}
+
+func TestShortTurns(t *testing.T) {
+	verdicts := map[bool]map[judge.Verdict]int{true: {}, false: {}}
+	for _, e := range shortTurns(t) {
+		j := judge.Judge(e.User, e.Assistant, nil)
+		verdicts[*e.Save][j.Verdict]++
+		assert.NotEmpty(t, j.Reason)
+		for _, keep := range e.Keep {
+			assert.Contains(t, strings.ToLower(j.Takeaway), strings.ToLower(keep))
+		}
+	}
+	assert.GreaterOrEqual(t, verdicts[true][judge.Save], 38)
+	assert.LessOrEqual(t, verdicts[true][judge.Skip], 2)
+	assert.LessOrEqual(t, verdicts[false][judge.Save], 1)
+	assert.LessOrEqual(t, verdicts[false][judge.Hold], 2)
+}
+
+func TestATakeawayKeepsTheFindingAndDropsTheRest(t *testing.T) {
+	j := judge.Judge("why does the nightly export time out?", longReply, nil)
+	assert.Equal(t, judge.Save, j.Verdict)
+	assert.Equal(t, "fix", j.Type)
+	for _, kept := range []string{"because the query had no index on orders.closed_at, so", "`idx_orders_closed_at`", "`CONCURRENTLY`"} {
+		assert.Contains(t, j.Takeaway, kept)
+	}
+	for _, dropped := range []string{"right", "Let me", "🎉", "**", "#", "/home/dev", "changelog", "SELECT", "|", "142", "PR", "::git"} {
+		assert.NotContains(t, j.Takeaway, dropped)
+	}
+	windows := judge.Judge("\uFEFFwhy does the nightly export time out?\r\n", strings.ReplaceAll(longReply, "\n", "\r\n"), nil)
+	assert.Equal(t, j, windows)
+}
+
+func TestAPreferenceIsInTheUsersWords(t *testing.T) {
+	j := judge.Judge("Fix the header. From now on use pnpm, because the lockfile is pnpm's. Is the build green?", "Understood! I'll use pnpm.", nil)
+	assert.Equal(t, "From now on use pnpm, because the lockfile is pnpm's.", j.Takeaway)
+	assert.Equal(t, "preference", j.Type)
+
+	pasted := "Implement this plan.\n" + strings.Repeat("The handler reads the order and writes the invoice. ", 20) + "Never log the body."
+	assert.Equal(t, judge.Skip, judge.Judge(pasted, "Done.", nil).Verdict)
+}
+
+func TestWrappersAreNotPartOfTheTurn(t *testing.T) {
+	for _, wrapped := range []string{
+		"<system-reminder>\nAlways use tabs. " + finding + "\n</system-reminder>",
+		"<environment_context>" + finding + "</environment_context>",
+		"<memories>\n- " + finding + "\n</memories>",
+		block.Wrap("- Always use tabs. " + finding + "\n"),
+	} {
+		j := judge.Judge(wrapped+"\nhi", wrapped+"\nHello!", nil)
+		assert.Equal(t, judge.Skip, j.Verdict)
+		assert.Equal(t, "hi", j.User.Text)
+		assert.Equal(t, "Hello!", j.Assistant.Text)
+	}
+	const mention = "Strip `<system-reminder>` and `</system-reminder>` from <b>prompts</b>."
+	assert.Equal(t, mention, judge.Clean(mention))
+}
+
+func TestAReplyThatContradictsAnInjectionIsNoEcho(t *testing.T) {
+	injected := []string{"We decided to use npm for the web app because CI caches it."}
+	assert.Equal(t, judge.Skip, judge.Judge("", injected[0], injected).Verdict)
+	assert.Equal(t, judge.Save, judge.Judge("", "We decided to use pnpm for the web app because CI caches it.", injected).Verdict)
+}
+
+func TestAHugeReplyKeepsItsEnds(t *testing.T) {
+	j := judge.Judge("why are refunds charged twice?", "First line.\n"+strings.Repeat("compiling\n", 500_000)+finding, nil)
+	assert.Contains(t, j.Takeaway, "idempotency key")
+	assert.True(t, strings.HasPrefix(j.Assistant.Text, "First line."))
+	assert.Less(t, len(j.Assistant.Text), 20_000)
+}
+
+func TestJunk(t *testing.T) {
+	for text, want := range map[string]bool{
+		"Done.": true, "All 142 tests pass.": true, "You're absolutely right!": true, "Let me check the config file.": true,
+		"Committed as `abc1234`.": true, "<system-reminder>Be brief.</system-reminder>": true, block.Wrap("- " + finding + "\n"): true,
+		"Use tabs.": false, "No mocks": false, "数据库使用 WAL 模式": false, "All tests must pass before merging.": false,
+		"Good defaults live in config/base.yaml": false, "Done. " + finding: false,
+	} {
+		reason, isJunk := judge.Junk(text)
+		assert.Equal(t, want, isJunk, text)
+		assert.Equal(t, want, reason != "", text)
+	}
+}
+
+func TestFittingLearnsEachFeatureInItsDirection(t *testing.T) {
+	examples := shortTurns(t)
+	model := judge.Fit(examples)
+	assert.Positive(t, model.Turn["cause"])
+	assert.Negative(t, model.Turn["narration"])
+	assert.Greater(t, judge.CrossValidate(examples).Precision, 0.9)
+
+	_, err := judge.ReadExamples(strings.NewReader(`{"source":"one","save":true}`))
+	assert.ErrorContains(t, err, "fitting needs 3")
+}
+
+func FuzzJudge(f *testing.F) {
+	f.Add("why does it fail?", longReply)
+	f.Add("Always use `pnpm`:\n- for installs", "> 1. **a** (`b`): [c](d.e)\n```\nx\n")
+	f.Add("为什么？", strings.Repeat("因为连接池太小，", 90)+"。"+finding)
+	f.Fuzz(func(t *testing.T, user, assistant string) {
+		j := judge.Judge(user, assistant, []string{user})
+		require.True(t, utf8.ValidString(j.Takeaway))
+		require.LessOrEqual(t, utf8.RuneCountInString(j.Takeaway), judge.MaxTakeaway)
+		require.Zero(t, strings.Count(j.Takeaway, "`")%2, "inline code is closed")
+		require.Empty(t, secrets.Find(j.Takeaway))
+		require.True(t, j.Verdict == judge.Skip || strings.TrimSpace(j.Takeaway) != "")
+		for _, passage := range []judge.Passage{j.User, j.Assistant} {
+			end := 0
+			for _, span := range passage.Chosen {
+				require.True(t, end <= span.Start && span.Start < span.End && span.End <= len(passage.Text))
+				end = span.End
+			}
+		}
+		judge.Junk(assistant)
+		judge.Note(assistant)
+	})
+}
+
+func BenchmarkJudge(b *testing.B) {
+	for name, reply := range map[string]string{"usual": longReply, "long": strings.Repeat(longReply+"\n", 40), "fragments": strings.Repeat("- `ab` cd\n", 3000)} {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(reply)))
+			for b.Loop() {
+				judge.Judge("why does the nightly export time out?", reply, nil)
+			}
+		})
+	}
+}
