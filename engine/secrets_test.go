@@ -85,7 +85,7 @@ func TestMaskingAStoredSecretIsFinal(t *testing.T) {
 	outcome, err := e.MaskSecrets(t.Context(), []memory.Memory{m}, nil)
 	require.NoError(t, err)
 	assert.Equal(t, secrets.Mask(m.Content), get(t, e, m.ID).Content)
-	assert.False(t, strings.Contains(onDisk(t, e, "*"), token))
+	assert.Zero(t, strings.Count(onDisk(t, e, "*"), token))
 
 	_, err = e.UndoBatch(t.Context(), outcome.Batch, nil)
 	assert.ErrorContains(t, err, "cannot be undone")
@@ -103,7 +103,7 @@ func TestEmptyingTheTrashLeavesNoCopy(t *testing.T) {
 	ids, err := e.EmptyTrash(t.Context(), trash)
 	require.NoError(t, err)
 	assert.Equal(t, []string{gone.ID}, ids)
-	assert.False(t, strings.Contains(onDisk(t, e, "*"), "quokka"))
+	assert.Zero(t, strings.Count(onDisk(t, e, "*"), "quokka"))
 	assert.Empty(t, list(t, e, memory.Filter{Trash: true}))
 	assert.Equal(t, kept.ID, undo(t, e).Changes[0].After.ID, "the restored memory keeps its history")
 }

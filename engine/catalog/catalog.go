@@ -136,13 +136,12 @@ func (c *Catalog) put(m memory.Memory) {
 		e.version = c.version
 		return
 	}
-	switch {
-	case e == nil:
+	if e == nil {
 		e = &entry{}
 		c.unsorted = c.unsorted || len(c.entries) > 0 && newestFirst(c.entries[len(c.entries)-1].memory, &m) > 0
 		c.entries = append(c.entries, e)
 		c.byID[m.ID] = e
-	default:
+	} else {
 		c.unsorted = c.unsorted || !e.memory.CreatedAt.Equal(m.CreatedAt)
 		c.count(e.memory, -1)
 	}

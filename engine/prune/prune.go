@@ -122,7 +122,7 @@ func Scan(ctx context.Context, e *engine.Engine, memories []*memory.Memory, prog
 	}
 	retired, err := keepRetired(ctx, e, memories)
 	singles = slices.DeleteFunc(append(singles, retired...), func(s Suggestion) bool { return dismissed.has(s.Kind, s.IDs[0]) })
-	report.Suggestions = append(alike, withoutSpares(singles, alike)...)
+	report.Suggestions = slices.Concat(alike, withoutSpares(singles, alike))
 	slices.SortStableFunc(report.Suggestions, func(a, b Suggestion) int { return slices.Index(Kinds, a.Kind) - slices.Index(Kinds, b.Kind) })
 	return report, err
 }

@@ -41,23 +41,24 @@ func JSON(value any) (string, error) {
 func MapJSON(document string, rewrite func(string) string) string {
 	var rewritten strings.Builder
 	copied := 0
-	var visit func(key, value gjson.Result) bool
-	visit = func(key, value gjson.Result) bool {
+	var visit func(key string, value gjson.Result)
+	visit = func(key string, value gjson.Result) {
 		if value.Type == gjson.JSON {
-			value.ForEach(visit)
+			for key, inner := range value.ForEach {
+				visit(key.Str, inner)
+			}
 		}
 		if value.Type != gjson.String {
-			return true
+			return
 		}
-		if text := rewriteValue(key.Str, value.Str, rewrite); text != value.Str {
+		if text := rewriteValue(key, value.Str, rewrite); text != value.Str {
 			encoded, _ := encode(text)
 			rewritten.WriteString(document[copied:value.Index])
 			rewritten.WriteString(encoded)
 			copied = value.Index + len(value.Raw)
 		}
-		return true
 	}
-	visit(gjson.Result{}, gjson.Parse(document))
+	visit("", gjson.Parse(document))
 	if copied == 0 {
 		return document
 	}
