@@ -10,6 +10,7 @@ import (
 	"tilik/engine/block"
 	"tilik/engine/safe"
 	"tilik/engine/search"
+	"tilik/memory"
 )
 
 const (
@@ -25,6 +26,7 @@ type prompt struct {
 	gist     string // what is embedded
 	keywords *search.Keywords
 	triggers search.Triggers
+	pairs    map[[2]int]bool // the keywords that follow each other, by their places
 }
 
 func readPrompt(raw string) *prompt {
@@ -43,6 +45,11 @@ func readPrompt(raw string) *prompt {
 		p.gist, ranked = inOrder(fill(lines, gistTokens, tokenCount)), join(lines)
 	}
 	p.keywords = search.NewKeywords(ranked, false, maxKeywords)
+	p.pairs = map[[2]int]bool{}
+	found := p.keywords.Tally(&memory.Memory{Content: p.text}, keptBytes).Found
+	for i := 1; i < len(found); i++ {
+		p.pairs[[2]int{found[i-1].Term, found[i].Term}] = true
+	}
 	return p
 }
 

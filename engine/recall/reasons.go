@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"tilik/engine/recall/gate"
 	"tilik/engine/safe"
 )
 
@@ -42,11 +43,11 @@ func evidence(c *Candidate) string {
 		shared += fmt.Sprintf(" and %d more", more)
 	}
 	switch {
-	case !c.ByMeaning:
+	case !c.weighedByMeaning:
 		return shared
-	case c.lead >= 0.3:
+	case c.Signals[gate.Lead] >= 0.3:
 		return "far closer in meaning than the rest; " + shared
-	case c.lead >= 0.15:
+	case c.Signals[gate.Lead] >= 0.15:
 		return "somewhat closer in meaning than the rest; " + shared
 	}
 	return "no closer in meaning than the rest; " + shared

@@ -11,6 +11,7 @@ import (
 
 	"tilik/engine"
 	"tilik/engine/journal"
+	"tilik/engine/recall/gate"
 	"tilik/engine/safe"
 	"tilik/engine/search"
 	"tilik/memory"
@@ -19,7 +20,7 @@ import (
 // How many memories the store is asked for, in scope and outside it.
 const (
 	askInScope   = 20
-	askElsewhere = 4
+	askElsewhere = 6
 )
 
 // logGrace is how long writing the log may take once the deadline has passed.
@@ -44,14 +45,20 @@ type Result struct {
 type Candidate struct {
 	search.Hit
 	// Relevance runs from 0 to 1, and passes from Bar on.
-	Relevance float64 `json:"relevance"`
-	Reason    string  `json:"reason"`
+	Relevance float64      `json:"relevance"`
+	Reason    string       `json:"reason"`
+	Signals   gate.Signals `json:"-"`
 
-	lead      float64 // how far its cosine is ahead of unrelated memories
-	trigger   string  // the word that brought it
-	elsewhere bool    // it belongs to another project
-	replaced  bool    // by a newer memory
-	text      string  // as it goes in the block, before any cut
+	elsewhere bool // it belongs to another project
+
+	tally            search.Tally
+	wordScore        float64 // BM25, with 1 for a word that only this memory holds
+	weighedByMeaning bool
+	score            float64 // the gate's, before any credit for its company
+
+	trigger  string // the word that brought it
+	replaced bool   // by a newer memory
+	text     string // as it goes in the block, before any cut
 }
 
 // Preview returns what Inject would, and leaves no trace.
@@ -138,8 +145,10 @@ func run(ctx context.Context, e *engine.Engine, p *prompt, project string, held 
 		return result, err
 	}
 	result.Degraded = found.Degraded
-	candidates := addTriggered(weigh(p, found), triggered, p, project)
-	s := selection{settings: settings, now: e.Now(), held: held(), candidates: candidates}
+	_, localModel := e.Store.(memory.VectorSource)
+	weighing := scale{prompt: p, texts: texts{}, now: e.Now(), localModel: localModel}
+	candidates := addTriggered(weighing.weigh(found), triggered, p, project)
+	s := selection{settings: settings, now: weighing.now, texts: weighing.texts, held: held(), candidates: candidates}
 	s.successor = func(m *memory.Memory) (*memory.Memory, bool) { return Successor(ctx, e, m) }
 	s.choose()
 	result.Block = s.block()

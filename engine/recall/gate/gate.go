@@ -1,0 +1,49 @@
+// Package gate turns the evidence for a memory into the odds that a prompt needs it.
+// No signal is a bare cosine, so one set of weights serves every embedding model.
+package gate
+
+// The signals, as places in Signals and Weights.
+const (
+	Base    = iota // always 1
+	Lead           // how far its cosine is above those of unrelated memories, as a share of what is possible
+	Ahead          // how far it is above its best rival, or below
+	Words          // the rare words of the prompt that it holds, for a prompt of that length
+	Count          // how many words it holds; given Words, many common ones say less than a few rare ones
+	Pairs          // words that follow each other in both
+	Topic          // the rarest word that it holds in its opening or its tags
+	Brevity        // one over the prompt's number of keywords
+	General        // it belongs to no project, where most candidates belong to one
+	signalCount
+)
+
+// Names lists the signals in order.
+var Names = [signalCount]string{"Base", "Lead", "Ahead", "Words", "Count", "Pairs", "Topic", "Brevity", "General"}
+
+// Signals is the evidence for one candidate.
+type Signals [signalCount]float64
+
+// Weights make a score of signals: log-odds, shifted so that a candidate passes from 0 on.
+type Weights [signalCount]float64
+
+// Score weighs signals.
+func (w *Weights) Score(s *Signals) (score float64) {
+	for i := range w {
+		score += w[i] * s[i]
+	}
+	return score
+}
+
+// Score weighs a candidate's signals with the fitted weights.
+func Score(s *Signals, withCosine bool) float64 {
+	if withCosine {
+		return byMeaning.Score(s)
+	}
+	return byWords.Score(s)
+}
+
+// companionCredit is how far under the bar a memory may be when another passes.
+// The hard question is whether the store has anything on the prompt at all.
+const companionCredit = 0.8
+
+// InCompany returns a candidate's final score, given the best one's.
+func InCompany(score, best float64) float64 { return min(score+companionCredit, best) }
