@@ -22,8 +22,13 @@ import (
 // longestWait bounds the wait for another process's lock when the context has no deadline.
 const longestWait = 30 * time.Second
 
-// SQLite's own wait cannot be cancelled, so it is kept short and retry does the rest.
-const options = "_txlock=immediate&_busy_timeout=50&_pragma=secure_delete(1)&_pragma=synchronous(NORMAL)"
+const (
+	// SQLite's own wait cannot be cancelled, so it is kept short and retry does the rest. The page cache
+	// starts small because a short-lived process reads most pages once, and fresh memory is slow to get.
+	options = "_txlock=immediate&_busy_timeout=50&_pragma=secure_delete(1)&_pragma=synchronous(NORMAL)&_pragma=cache_size(48)"
+	// A batch comes back to the same pages again and again.
+	writingCache = "PRAGMA cache_size = -16000"
+)
 
 // DB is one database file. It is created and migrated on first use.
 type DB struct {
@@ -51,7 +56,12 @@ func (db *DB) Read(ctx context.Context, work func(*sql.Tx) error) error {
 // The lock is taken first, so work runs at most once.
 func (db *DB) Write(ctx context.Context, work func(*sql.Tx) error) error {
 	db.written.Store(true)
-	return db.transact(ctx, nil, work)
+	return db.transact(ctx, nil, func(tx *sql.Tx) error {
+		if _, err := tx.Exec(writingCache); err != nil {
+			return err
+		}
+		return work(tx)
+	})
 }
 
 // Jot is Write for the bookkeeping that a prompt waits on, such as counts and logs. It survives a kill as any

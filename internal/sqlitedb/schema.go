@@ -22,6 +22,9 @@ type rowQuerier interface {
 
 // migrate writes nothing to a file that is current, newer, or not ours.
 func (db *DB) migrate(ctx context.Context, pool *sql.DB) error {
+	if db.isCurrent(ctx, pool) {
+		return nil
+	}
 	if version, err := db.version(ctx, pool); err != nil || version == len(db.schema.Migrations) {
 		return err
 	}
@@ -42,6 +45,14 @@ func (db *DB) migrate(ctx context.Context, pool *sql.DB) error {
 			db.schema.ApplicationID, len(db.schema.Migrations)))
 		return err
 	})
+}
+
+// isCurrent answers the usual case in a fraction of the time that version takes.
+func (db *DB) isCurrent(ctx context.Context, pool *sql.DB) bool {
+	var application int32
+	var version int
+	return pool.QueryRowContext(ctx, "PRAGMA application_id").Scan(&application) == nil && application == db.schema.ApplicationID &&
+		pool.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version) == nil && version == len(db.schema.Migrations)
 }
 
 func (db *DB) version(ctx context.Context, from rowQuerier) (int, error) {
