@@ -11,8 +11,12 @@ import (
 	"tilik/memory"
 )
 
-// replay does what agents' hooks and tools would have done over the last few days.
-func replay(ctx context.Context, e *engine.Engine, all *samples, stored []memory.Change) error {
+// replay sends the sample prompts, turns and edits through the code that hooks and tools run.
+func replay(ctx context.Context, e *engine.Engine) error {
+	all, err := load()
+	if err != nil {
+		return err
+	}
 	for i, prompt := range all.Prompts {
 		agent := before(e, prompt.Hours, journal.Actor{Name: prompt.By, Role: journal.Automatic, Conversation: fmt.Sprint("prompt-", i)})
 		if _, err := recall.Inject(ctx, agent, recall.Request{Prompt: prompt.Text, Project: prompt.Project}); err != nil {
@@ -31,8 +35,12 @@ func replay(ctx context.Context, e *engine.Engine, all *samples, stored []memory
 		if s.Rewritten == "" {
 			continue
 		}
+		stored, err := e.Get(ctx, id(i))
+		if err != nil {
+			return err
+		}
 		agent := before(e, 5, journal.Actor{Name: s.By, Role: journal.Agent})
-		if _, err := agent.Commit(ctx, engine.Each("edit {}", []memory.Memory{stored[i].After}, func(m *memory.Memory) { m.Content = s.Rewritten })); err != nil {
+		if _, err := agent.Commit(ctx, engine.Each("edit {}", []memory.Memory{stored}, func(m *memory.Memory) { m.Content = s.Rewritten })); err != nil {
 			return err
 		}
 	}

@@ -58,10 +58,23 @@ func Open(ctx context.Context, user config.Settings, dir string) (*app.App, erro
 	return a, nil
 }
 
-// Fill adds the samples to an empty store, dated back from the engine's clock.
+// Fill adds the memories to an empty store, and then does what agents would have done over the last few days.
 func Fill(ctx context.Context, e *engine.Engine) error {
-	var all samples
-	if err := config.DecodeTOML("samples.toml", samplesFile, &all); err != nil {
+	if err := AddMemories(ctx, e); err != nil {
+		return err
+	}
+	return replay(ctx, e)
+}
+
+func load() (all samples, err error) {
+	err = config.DecodeTOML("samples.toml", samplesFile, &all)
+	return all, err
+}
+
+// AddMemories adds only the memories, dated back from the engine's clock.
+func AddMemories(ctx context.Context, e *engine.Engine) error {
+	all, err := load()
+	if err != nil {
 		return err
 	}
 	// Not the user's own step, or their first undo would empty the store.
@@ -74,14 +87,16 @@ func Fill(ctx context.Context, e *engine.Engine) error {
 			forgotten = append(forgotten, m)
 		}
 	}
-	added, err := seeder.Commit(ctx, batch)
-	if err != nil {
+	if _, err := seeder.Commit(ctx, batch); err != nil {
 		return err
 	}
-	if _, err := seeder.Commit(ctx, engine.Forgetting(forgotten)); err != nil {
-		return err
-	}
-	return replay(ctx, e, &all, added.Changes)
+	_, err = seeder.Commit(ctx, engine.Forgetting(forgotten))
+	return err
+}
+
+// id is fixed for each sample, which keeps the pictures and golden frames the same from run to run.
+func id(number int) string {
+	return fmt.Sprintf("01900000-0000-7000-8000-0000%08x", uint32(number+1)*2654435761)
 }
 
 // before returns the engine as someone used it some hours ago.
@@ -95,8 +110,7 @@ func before(e *engine.Engine, hours float64, actor journal.Actor) *engine.Engine
 func (s *sample) memory(number int, now time.Time) memory.Memory {
 	days := func(n float64) time.Duration { return time.Duration(n * 24 * float64(time.Hour)) }
 	m := memory.Memory{
-		// Fixed ids keep the pictures and golden frames the same from run to run.
-		ID:      fmt.Sprintf("01900000-0000-7000-8000-0000%08x", uint32(number+1)*2654435761),
+		ID:      id(number),
 		Content: s.Text, Tags: memory.SplitTags(s.Tags), Type: s.Type, Namespace: cmp.Or(s.Namespace, memory.DefaultNamespace),
 		Importance: cmp.Or(s.Importance, memory.DefaultImportance), Pinned: s.Pinned,
 		Author: s.By, AuthorType: memory.Human, RecallCount: s.Injected, AccessCount: s.Read,

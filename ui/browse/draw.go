@@ -23,7 +23,7 @@ func (b *Screen) Draw(width, height int) []string {
 	case width >= sideFrom:
 		side, rest := area.Left(min(32, max(22, width/6)))
 		b.placeSide(side)
-		b.panes.PlacePair(&b.results, &b.detail.Pane, rest)
+		b.placeMain(rest)
 	case inSide && width >= 50:
 		side, rest := area.Left(22)
 		b.placeSide(side)
@@ -31,7 +31,7 @@ func (b *Screen) Draw(width, height int) []string {
 	case inSide:
 		b.placeSide(area)
 	default:
-		b.panes.PlacePair(&b.results, &b.detail.Pane, area)
+		b.placeMain(area)
 	}
 	b.extendSearch()
 	current, _ := b.list.Current()
@@ -39,6 +39,18 @@ func (b *Screen) Draw(width, height int) []string {
 	b.detail.Marker = b.found.marker
 	b.label(b.results.Width())
 	return b.panes.Draw(b.s.Theme, height)
+}
+
+// placeMain gives an empty list the detail's room too, unless a search is being typed, when panes must not jump.
+func (b *Screen) placeMain(area widget.Rect) {
+	if b.detail.Hidden = len(b.list.Items()) == 0; b.detail.Hidden && b.panes.Focus == &b.detail.Pane {
+		b.panes.Focus = &b.results
+	}
+	if b.detail.Hidden && !b.typing && (b.s.State.Complete || b.s.Outage != nil) {
+		b.panes.Place(&b.results, area)
+	} else {
+		b.panes.PlacePair(&b.results, &b.detail.Pane, area)
+	}
 }
 
 func (b *Screen) placeSide(area widget.Rect) {

@@ -192,7 +192,8 @@ func (p *Screen) boxActions() []keymap.Action {
 		keymap.Clear.Do(func() { p.box.set(""); p.ask(0) }).Unless(keymap.If(p.box.value() == "", "The prompt is empty")),
 	}
 	if p.passing {
-		return append(actions, p.s.Switching()...)
+		switching := p.s.Switching()
+		return append(append(actions, switching[0].As("screens")), switching...)
 	}
 	return actions
 }

@@ -15,10 +15,11 @@ import (
 )
 
 // Samples returns an engine on the demo's memories, in its project and without the model.
+// It leaves out what the demo's agents did, so that frames do not depend on how recall and auto-save are fitted.
 func Samples(t testing.TB) *engine.Engine {
 	e := Clock(enginetest.New(t))
 	e.Settings.Project = demo.Project
-	require.NoError(t, demo.Fill(t.Context(), e))
+	require.NoError(t, demo.AddMemories(t.Context(), e))
 	return e
 }
 
@@ -34,6 +35,9 @@ func Holding(t testing.TB, texts ...string) *engine.Engine {
 // Add saves a memory as an agent would, so that the user's undo leaves it alone.
 func Add(t testing.TB, e *engine.Engine, m memory.Memory) memory.Memory {
 	t.Helper()
+	if m.CreatedAt.IsZero() {
+		m.CreatedAt = e.Now()
+	}
 	saved, err := e.As(journal.Actor{Name: "pi", Role: journal.Automatic}).Save(t.Context(), m)
 	require.NoError(t, err)
 	return saved.Memory
