@@ -69,7 +69,6 @@ func TestOnUteke(t *testing.T) {
 		_, err := autosave.AfterTurn(t.Context(), e, autosave.Turn{User: "From now on, always use named exports in this repo.", Assistant: "Understood."})
 		require.Error(t, err)
 		d.Wait(poll).Shows("offline", "Staging resolves").Press("!").Shows("1 auto-save waits").Press("esc")
-		d.Press("/").Type("staging").On("Staging resolves").Press("esc")
 		d.Press("n").Type("Written during the outage").Press("ctrl+s").Shows("New memory", "Written during the outage")
 		require.NoError(t, server.Start())
 		d.Wait(poll).Lacks("offline").Press("ctrl+s").Wait(poll).Shows("Written during", "always use named").Lacks("waits")

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -24,6 +25,8 @@ import (
 func Run(ctx context.Context, a *app.App) error {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
+	// The catalogue is most of the heap and never garbage, so the default of doubling would waste as much again.
+	debug.SetGCPercent(50)
 	m, err := New(ctx, a, time.Local)
 	if err != nil {
 		return err

@@ -155,6 +155,8 @@ func (b *Screen) empty(width int) []string {
 	switch {
 	case s.Outage != nil && !s.State.Complete:
 		return notice("The store cannot be read", shell.Explain(s.Outage), "tilik keeps trying. "+s.Key(keymap.Refresh)+" tries now, and "+s.Key(keymap.Stores)+" switches to another store.")
+	case f.err != nil:
+		return notice("The search failed", s.Theme.Bad.Render(shell.Explain(f.err)), s.Key(keymap.Back)+" goes back to the list.")
 	case !f.view.Complete:
 		return []string{"", s.Theme.Muted.Render("Loading…")}
 	case f.filter.Trash && f.text == "":

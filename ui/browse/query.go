@@ -2,6 +2,7 @@ package browse
 
 import (
 	"context"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -25,14 +26,20 @@ type query struct {
 // found is the answer to a query.
 type found struct {
 	query
-	view     catalog.View
-	tags     []catalog.Count // counted without query.tag, to show what another would give
-	inAnyTag int
+	counts
+	rows     []*memory.Memory
 	answered bool
+	err      error
 
 	similarity map[string]float64
 	marker     inspect.Marker
 	degraded   string // why the search went by keyword only
+}
+
+type counts struct {
+	view     catalog.View
+	tags     []catalog.Count // counted without query.tag, to show what another would give
+	inAnyTag int
 }
 
 func (b *Screen) query() (query, error) {
@@ -77,35 +84,42 @@ func (b *Screen) run(pause time.Duration) {
 	if q.text == "" {
 		pause = 0
 	}
-	s := b.s
+	s, before := b.s, b.found
 	b.stale, b.series.Settles = false, b.rewind || !s.Loading
-	shell.AskAfter(s, &b.series, pause, func(ctx context.Context) (found, error) { return find(ctx, s, q) }, b.show)
+	shell.AskAfter(s, &b.series, pause, func(ctx context.Context) (found, error) { return find(ctx, s, q, before) }, b.show)
 }
 
-func find(ctx context.Context, s *shell.Shell, q query) (found, error) {
-	f := found{query: q, answered: true, view: s.Catalog.Select(q.filter, q.order)}
-	if at := slices.IndexFunc(f.view.Projects, func(c catalog.Count) bool { return strings.EqualFold(c.Name, q.home) }); at >= 0 {
-		f.filter.Project = f.view.Projects[at].Name
-		f.view = s.Catalog.Select(f.filter, q.order)
+// find answers a query. While only its text changes, the counts of the answer before still hold.
+func find(ctx context.Context, s *shell.Shell, q query, before found) (found, error) {
+	f := found{query: q, answered: true, counts: before.counts}
+	if !before.answered || q.home != "" || q.order != before.order || q.tag != before.tag ||
+		before.view.Version != s.Catalog.State().Version || !reflect.DeepEqual(q.filter, before.filter) {
+		f.count(s.Catalog)
 	}
-	wider := f.view
-	if q.tag != "" {
-		filter := f.filter
-		filter.Tags = filter.Tags[:len(filter.Tags)-1]
-		wider = s.Catalog.Select(filter, memory.Newest)
-	}
-	f.tags, f.inAnyTag = wider.Tags, len(wider.Memories)
 	if q.text == "" {
+		f.rows = f.view.Memories
 		return f, nil
 	}
 	return f, f.search(ctx, s)
 }
 
-func (b *Screen) show(f found, err error) {
-	if err != nil {
-		b.s.Fail(err)
-		f.view.Memories = nil
+func (f *found) count(c *catalog.Catalog) {
+	f.view = c.Select(f.filter, f.order)
+	if at := slices.IndexFunc(f.view.Projects, func(p catalog.Count) bool { return strings.EqualFold(p.Name, f.home) }); at >= 0 {
+		f.filter.Project = f.view.Projects[at].Name
+		f.view = c.Select(f.filter, f.order)
 	}
+	wider := f.view
+	if f.tag != "" {
+		filter := f.filter
+		filter.Tags = filter.Tags[:len(filter.Tags)-1]
+		wider = c.Select(filter, memory.Newest)
+	}
+	f.tags, f.inAnyTag = wider.Tags, len(wider.Memories)
+}
+
+func (b *Screen) show(f found, err error) {
+	f.err = err
 	if !b.settled && f.filter.Project != "" {
 		b.projects.choose(f.filter.Project)
 		b.rewind = true
@@ -121,7 +135,7 @@ func (b *Screen) show(f found, err error) {
 	b.projects.fill(f.view.InAnyProject, projects)
 	b.tags.fill(f.inAnyTag, f.tags)
 
-	if b.list.SetItems(f.view.Memories); b.rewind {
+	if b.list.SetItems(f.rows); b.rewind {
 		b.list.Rewind()
 	}
 	if b.rewind = false; b.stale {

@@ -12,17 +12,17 @@ import (
 // firstHits is how many results a search starts with. Reaching the last of them asks for more.
 const firstHits = 50
 
-// search replaces the rows that the filter picks with those that match the text, best first.
+// search lists the memories that the filter picks and that match the text, best first.
 func (f *found) search(ctx context.Context, s *shell.Shell) error {
 	result, err := s.Searcher.Search(ctx, search.Request{Text: f.text, Typing: true, Filter: f.filter, Limit: f.limit})
 	if err != nil {
 		return err
 	}
 	f.degraded, f.marker = result.Degraded, inspect.Marking(result.Keywords)
-	f.view.Memories, f.similarity = make([]*memory.Memory, len(result.Hits)), make(map[string]float64, len(result.Hits))
+	f.rows, f.similarity = make([]*memory.Memory, len(result.Hits)), make(map[string]float64, len(result.Hits))
 	for i := range result.Hits {
 		hit := &result.Hits[i]
-		f.view.Memories[i] = s.Known(&hit.Memory)
+		f.rows[i] = s.Known(&hit.Memory)
 		if hit.ByMeaning || result.Degraded != "" {
 			f.similarity[hit.Memory.ID] = hit.Similarity
 		}

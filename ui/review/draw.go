@@ -42,6 +42,8 @@ func (r *Screen) label() {
 	r.queue.Title, r.queue.Note, r.queue.Foot = "To review", "no keep rate yet", r.list.Position()
 	if r.skipped {
 		r.queue.Title = "Skipped turns"
+	} else if older := r.loaded.waiting - len(r.list.Items()); older > 0 && len(r.list.Items()) > 0 {
+		r.queue.Foot += ", and " + engine.Number(older) + " older"
 	}
 	if rate, known := r.loaded.KeepRate(); known {
 		r.queue.Note = fmt.Sprintf("keep rate %.0f%% (%s of %s)", 100*rate, engine.Number(r.loaded.Kept), engine.Number(r.loaded.Kept+r.loaded.Rejected))

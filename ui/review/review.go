@@ -75,21 +75,8 @@ func (r *Screen) Poll(inView bool) {
 func (r *Screen) load(inView, settles bool) {
 	s, skipped := r.s, r.skipped && inView
 	r.loadedAt, r.series.Settles = s.Now(), settles
-	shell.Ask(s, &r.series, func(ctx context.Context) (loaded, error) {
-		queue, err := review.Load(ctx, s.App.Engine, shell.Values(s.Catalog.Matching(memory.Filter{AutoSaved: memory.Yes})), skipped)
-		l := loaded{Queue: review.Queue{Kept: queue.Kept, Rejected: queue.Rejected}, answered: true, err: err}
-		for i := range queue.Items {
-			item := &queue.Items[i]
-			if item.Kind != review.Skipped {
-				l.waiting++
-			}
-			if inView && skipped == (item.Kind == review.Skipped) {
-				l.items = append(l.items, item)
-			}
-		}
-		return l, nil
-	}, func(l loaded, _ error) {
-		if r.loaded = l; !inView {
+	shell.Ask(s, &r.series, func(ctx context.Context) (loaded, error) { return read(ctx, s, inView, skipped) }, func(l loaded, err error) {
+		if r.loaded, r.loaded.err = l, err; !inView {
 			return
 		}
 		r.list.SetItems(l.items)
@@ -98,6 +85,36 @@ func (r *Screen) load(inView, settles bool) {
 		}
 		s.Touched = ""
 	})
+}
+
+// mostSaved is how many auto-saves are listed at once. Older ones are counted, and move up as these are decided.
+const mostSaved = 5000
+
+func read(ctx context.Context, s *shell.Shell, inView, skipped bool) (loaded, error) {
+	l := loaded{answered: true}
+	var listed []memory.Memory
+	for _, m := range s.Catalog.Matching(memory.Filter{AutoSaved: memory.Yes}) {
+		switch {
+		case m.Metadata.Get(memory.KeyReviewedAt).Exists():
+			l.Kept++
+		case inView && !skipped && len(listed) < mostSaved:
+			listed = append(listed, *m)
+		default:
+			l.waiting++
+		}
+	}
+	queue, err := review.Load(ctx, s.App.Engine, listed, skipped)
+	l.Rejected = queue.Rejected
+	for i := range queue.Items {
+		item := &queue.Items[i]
+		if item.Kind != review.Skipped {
+			l.waiting++
+		}
+		if inView && skipped == (item.Kind == review.Skipped) {
+			l.items = append(l.items, item)
+		}
+	}
+	return l, err
 }
 
 // Mouse goes to the pane under it.

@@ -128,4 +128,6 @@ func (d *Driver) Visit(title string) *Driver {
 }
 
 // Mono tells the app that the terminal has no colour, as NO_COLOR does.
-func (d *Driver) Mono() *Driver { return d.Send(tea.ColorProfileMsg{Profile: colorprofile.ASCII}).Settle() }
+func (d *Driver) Mono() *Driver {
+	return d.Send(tea.ColorProfileMsg{Profile: colorprofile.ASCII}).Settle()
+}
