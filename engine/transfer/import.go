@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"tilik/config"
 	"tilik/engine"
 	"tilik/engine/journal"
 	"tilik/memory"
@@ -114,6 +115,10 @@ func (p *plan) consider(row *Row) {
 // settle returns the row as it would be stored. A row without an id gets one made from
 // what it says, so that a second run knows it even after it has been edited.
 func (p *plan) settle(m memory.Memory) (memory.Memory, error) {
+	// Hindsight has no default bank, and recall would never read one of that name.
+	if m.Namespace == memory.DefaultNamespace && p.engine.Settings.Store.Kind == config.Hindsight {
+		m.Namespace = ""
+	}
 	m.Namespace = cmp.Or(p.options.Namespace, m.Namespace, p.engine.Namespace())
 	if m.Project() == "" && p.options.Project != "" {
 		m.SetProject(p.options.Project)

@@ -16,6 +16,9 @@ const (
 	retries = "Failed webhooks are retried five times with growing pauses."
 )
 
+// itself is a floor for the cosine of a text with itself. Hindsight adds the date before it embeds.
+const itself = 0.8
+
 func (f *fixture) candidates(query memory.Query) memory.Candidates {
 	f.Helper()
 	query.Namespace, query.Limit = f.namespace, 30
@@ -79,7 +82,7 @@ func findsByMeaning(f *fixture) {
 	best := f.nearest("how often do we snapshot the db?")
 	assert.Equal(f, want.ID, best.Memory.ID)
 	f.requireSame(want, best.Memory)
-	assert.InDelta(f, 1, f.nearest(backups).Cosine, 0.03, "the cosine is raw")
+	assert.Greater(f, f.nearest(backups).Cosine, itself, "the cosine is raw")
 }
 
 func scopesCandidates(f *fixture) {
@@ -102,14 +105,14 @@ func scopesCandidates(f *fixture) {
 func searchesEditedText(f *fixture) {
 	f.add(retries)
 	m := f.update(f.add(backups), func(m *memory.Memory) { m.Content = buttons })
-	assert.InDelta(f, 1, f.nearest(buttons).Cosine, 0.03)
+	assert.Greater(f, f.nearest(buttons).Cosine, itself)
 
 	require.NoError(f, f.store.Forget(f.ctx, m))
 	_, err := f.store.Restore(f.ctx, m.ID)
 	require.NoError(f, err)
 	best := f.nearest(buttons)
 	assert.Equal(f, m.ID, best.Memory.ID)
-	assert.InDelta(f, 1, best.Cosine, 0.03, "a restore must not bring back the old text's vector")
+	assert.Greater(f, best.Cosine, itself, "a restore must not bring back the old text's vector")
 }
 
 func takesAnyQueryAsText(f *fixture) {
