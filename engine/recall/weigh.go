@@ -22,8 +22,6 @@ const (
 	// words are no less rare. In a larger one, the best of the unrelated scores higher, by crowding for each factor of e.
 	usualScope = 50
 	crowding   = 0.25
-	// elsewhereCost is the stricter bar for another project's memory, in log-odds.
-	elsewhereCost = 4
 )
 
 // The rivals between these places stand for unrelated memories. With too few of them, the
@@ -55,7 +53,7 @@ func (s *scale) weigh(found memory.Candidates) []*Candidate {
 	// Other projects' memories must stand out among all; this project's only among its own.
 	if len(found.Elsewhere) > 0 {
 		for i, score := range s.scores(all, nil) {
-			all[i].Relevance = probability(score - elsewhereCost)
+			all[i].Relevance = probability(score - elsewhereCost(all[i]))
 		}
 	}
 	own := all[:len(found.Hits)]
@@ -68,6 +66,19 @@ func (s *scale) weigh(found memory.Candidates) []*Candidate {
 		own[i].score = score
 	}
 	return all
+}
+
+// elsewhereCost is the stricter bar for another project's memory, in log-odds. "How do we deploy?" fits another project's
+// answer well and is not answered by it. What does carry over is a known error, whose words the prompt quotes.
+func elsewhereCost(c *Candidate) float64 {
+	const quotedPairs = 3
+	switch {
+	case c.Signals[gate.Pairs] >= math.Log1p(quotedPairs):
+		return 3
+	case c.weighedByMeaning:
+		return 8
+	}
+	return 5
 }
 
 func probability(logOdds float64) float64 { return 1 / (1 + math.Exp(-logOdds)) }
@@ -175,18 +186,26 @@ func (s *scale) measureWords(candidates []*Candidate, known *memory.Corpus) {
 		possible += rarities[term]
 	}
 	for _, c := range candidates {
-		held := 0.0
+		held, everyday := 0.0, 0.0
 		c.wordScore = 0
 		for term, count := range c.tally.Counts(len(rarities)) {
-			c.wordScore += rarities[term] * search.Saturate(count, c.tally.Length, corpus.MeanTerms)
-			held += float64(min(count, 1))
+			if count == 0 {
+				continue
+			}
+			credit := rarities[term] * search.Saturate(count, c.tally.Length, corpus.MeanTerms)
+			if gate.IsEveryday(s.prompt.keywords.Terms[term]) {
+				everyday += credit
+			}
+			c.wordScore += credit
+			held++
 		}
 		c.Signals = gate.Signals{
-			gate.Base:    1,
-			gate.Words:   c.wordScore / math.Sqrt(possible+1),
-			gate.Count:   math.Log1p(held),
-			gate.Pairs:   math.Log1p(float64(s.sharedPairs(c.tally))),
-			gate.Brevity: 1 / float64(len(rarities)),
+			gate.Base:     1,
+			gate.Words:    c.wordScore / math.Sqrt(possible+1),
+			gate.Everyday: everyday / math.Sqrt(possible+1),
+			gate.Count:    math.Log1p(held),
+			gate.Pairs:    math.Log1p(float64(s.sharedPairs(c.tally))),
+			gate.Brevity:  1 / float64(len(rarities)),
 		}
 		for _, found := range c.tally.Found {
 			if found.InTag || found.Position < openingWords {

@@ -5,6 +5,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -71,6 +72,9 @@ func (s *Searcher) Search(ctx context.Context, r Request) (Result, error) {
 		return Result{Hits: []Hit{}, Keywords: k}, nil
 	}
 	found, complete, err := s.ask(ctx, r, k)
+	if s.catalog != nil && s.catalog.State().Live > 0 && errors.Is(err, memory.ErrUnavailable) && ctx.Err() == nil {
+		found, complete, err = memory.Candidates{Degraded: "the store is down, so only keywords were matched"}, false, nil
+	}
 	if err != nil {
 		return Result{}, err
 	}

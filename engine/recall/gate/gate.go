@@ -4,20 +4,21 @@ package gate
 
 // The signals, as places in Signals and Weights.
 const (
-	Base    = iota // always 1
-	Lead           // how far its cosine is above those of unrelated memories, as a share of what is possible
-	Ahead          // how far it is above its best rival, or below
-	Words          // the rare words of the prompt that it holds, for a prompt of that length
-	Count          // how many words it holds; given Words, many common ones say less than a few rare ones
-	Pairs          // words that follow each other in both
-	Topic          // the rarest word that it holds in its opening or its tags
-	Brevity        // one over the prompt's number of keywords
-	General        // it belongs to no project, where most candidates belong to one
+	Base     = iota // always 1
+	Lead            // how far its cosine is above those of unrelated memories, as a share of what is possible
+	Ahead           // how far it is above its best rival, or below
+	Words           // the rare words of the prompt that it holds, for a prompt of that length
+	Everyday        // the part of Words that comes from everyday words
+	Count           // how many words it holds; given Words, many common ones say less than a few rare ones
+	Pairs           // words that follow each other in both
+	Topic           // the rarest word that it holds in its opening or its tags
+	Brevity         // one over the prompt's number of keywords
+	General         // it belongs to no project, where most candidates belong to one
 	signalCount
 )
 
 // Names lists the signals in order.
-var Names = [signalCount]string{"Base", "Lead", "Ahead", "Words", "Count", "Pairs", "Topic", "Brevity", "General"}
+var Names = [signalCount]string{"Base", "Lead", "Ahead", "Words", "Everyday", "Count", "Pairs", "Topic", "Brevity", "General"}
 
 // Signals is the evidence for one candidate.
 type Signals [signalCount]float64
@@ -43,7 +44,7 @@ func Score(s *Signals, withCosine bool) float64 {
 
 // companionCredit is how far under the bar a memory may be when another passes.
 // The hard question is whether the store has anything on the prompt at all.
-const companionCredit = 0.8
+const companionCredit = 0.9
 
 // InCompany returns a candidate's final score, given the best one's.
 func InCompany(score, best float64) float64 { return min(score+companionCredit, best) }

@@ -9,12 +9,10 @@ import (
 )
 
 const (
-	// The bar is the lowest at which the training prompts are this quiet and this precise.
-	wantedQuiet     = 0.93
-	wantedPrecision = 0.78
-	// quietWeight makes noise on a prompt that needs nothing count for more than a spare memory on one that does.
-	quietWeight = 2
-	ridge       = 0.03
+	// The bar is the lowest at which every set of training prompts is this quiet and this precise.
+	wantedQuiet     = 0.92
+	wantedPrecision = 0.76
+	ridge           = 0.03
 )
 
 // fit is a logistic regression by Newton's method, with the bar then moved into the base weight.
@@ -27,17 +25,36 @@ func fit(examples []example) gate.Weights {
 		}
 	}
 	weights[gate.Base] += 3
-	for range 200 {
-		var score practice.Score
-		for i := range examples {
-			score.Add(examples[i].Prompt, examples[i].passing(&weights))
-		}
-		if score.Quiet() >= wantedQuiet && score.Precision() >= wantedPrecision {
+	for range 400 {
+		scores := tally{}
+		scores.add(examples, &weights)
+		if !scores.anyNoisy() {
 			break
 		}
-		weights[gate.Base] -= 0.05
+		weights[gate.Base] -= 0.02
 	}
 	return weights
+}
+
+// tally holds a score for each set.
+type tally map[string]*practice.Score
+
+func (t tally) add(examples []example, weights *gate.Weights) {
+	for _, e := range examples {
+		if t[e.folder] == nil {
+			t[e.folder] = &practice.Score{}
+		}
+		t[e.folder].Add(e.Prompt, e.passing(weights))
+	}
+}
+
+func (t tally) anyNoisy() bool {
+	for _, score := range t {
+		if score.Quiet() < wantedQuiet || score.Precision() < wantedPrecision {
+			return true
+		}
+	}
+	return false
 }
 
 type matrix [len(gate.Weights{})]gate.Weights
@@ -71,8 +88,6 @@ func (e *example) label(key string) (target, importance float64) {
 		return 1, 1
 	case slices.Contains(e.OK, key):
 		return 0, 0
-	case len(e.Need) == 0:
-		return 0, quietWeight
 	}
 	return 0, 1
 }

@@ -15,7 +15,6 @@ import (
 	"strings"
 
 	"tilik/engine/recall/gate"
-	"tilik/engine/recall/practice"
 	"tilik/local/minilm"
 )
 
@@ -71,10 +70,7 @@ func fitAndReport(name string, folders []string, all []example) (gate.Weights, e
 	if len(projects) < 2 {
 		return gate.Weights{}, errors.New("cross-validation needs prompts from at least two projects")
 	}
-	scores := map[string]*practice.Score{}
-	for _, folder := range folders {
-		scores[folder] = &practice.Score{}
-	}
+	scores := tally{}
 	for project := range projects {
 		var training, held []example
 		for _, e := range all {
@@ -85,9 +81,7 @@ func fitAndReport(name string, folders []string, all []example) (gate.Weights, e
 			}
 		}
 		weights := fit(training)
-		for _, e := range held {
-			scores[e.folder].Add(e.Prompt, e.passing(&weights))
-		}
+		scores.add(held, &weights)
 	}
 	for _, folder := range folders {
 		fmt.Printf("%-9s  %s  cross-validated on %s\n", name, scores[folder], folder)
