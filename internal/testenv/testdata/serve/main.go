@@ -1,6 +1,6 @@
 // Command serve runs a real test server until it is interrupted, and prints the settings that point tilik at it.
 //
-//	go run ./internal/testenv/serve [flags] uteke|hindsight
+//	go run ./internal/testenv/testdata/serve [flags] uteke|hindsight
 package main
 
 import (
