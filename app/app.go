@@ -43,14 +43,18 @@ func Open(ctx context.Context, flags config.Flags) (*App, error) {
 	return a, err
 }
 
-// New opens the store in the settings. It touches neither disk nor network.
+// New opens the store in the settings. It writes nothing and asks no server.
 func New(settings config.Settings) (*App, error) {
 	model := minilm.New(modelDir(settings.Model))
 	store, err := openStore(&settings, model)
 	if err != nil {
 		return nil, err
 	}
-	return &App{Engine: engine.New(settings, store, model), Model: model}, nil
+	e := engine.New(settings, store, model)
+	if err := enterProject(e); err != nil {
+		return nil, err
+	}
+	return &App{Engine: e, Model: model}, nil
 }
 
 // Switch opens another named store. The caller closes both.

@@ -3,10 +3,14 @@ package app
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"tilik/client"
+	"tilik/client/hindsight"
 	"tilik/client/uteke"
 	"tilik/config"
+	"tilik/engine"
 	"tilik/local"
 	"tilik/memory"
 )
@@ -19,11 +23,44 @@ func openStore(settings *config.Settings, model memory.Embedder) (memory.Store, 
 		return local.Open(store.Path, model), nil
 	case config.Uteke:
 		return uteke.New(options)
+	case config.Hindsight:
+		h := &store.Hindsight
+		if h.Debug {
+			options.Debug = debugLog(filepath.Join(settings.Paths.Data, "hindsight.log"))
+		}
+		return hindsight.New(options, hindsight.Options{
+			Bank: store.Namespace, Budget: h.RecallBudget, MaxTokens: h.RecallMaxTokens, Mission: h.BankMission, WholeBank: !h.TagsProjects(),
+		})
 	case config.Off:
 		return nil, ErrOff
 	default:
 		return nil, fmt.Errorf("unknown kind of store %q", store.Kind)
 	}
+}
+
+// enterProject picks the working directory's bank, on a store that has one for each project.
+func enterProject(e *engine.Engine) error {
+	if !e.Settings.Store.Hindsight.BankPerProject() {
+		return nil
+	}
+	here, err := e.Project(".")
+	e.Settings.EnterProject(here.Name)
+	return err
+}
+
+// debugLog appends to a file, since standard error belongs to the screen or to an agent.
+type debugLog string
+
+func (path debugLog) Write(line []byte) (int, error) {
+	if err := os.MkdirAll(filepath.Dir(string(path)), 0o700); err != nil {
+		return 0, err
+	}
+	file, err := os.OpenFile(string(path), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	return file.Write(line)
 }
 
 // guessStore picks the store for a user who has chosen none.

@@ -103,14 +103,18 @@ func Record(result *memory.Result, m memory.Memory, err error) error {
 	return nil
 }
 
-// Chunk counts the leading memories that fit in one request: at most n, of about two megabytes in all.
-func Chunk(memories []memory.Memory, n int) int {
+// InChunks hands add as many memories at a time as fit in one request: at most n, of about two megabytes in all.
+func InChunks(memories []memory.Memory, results []*memory.Result, n int, add func([]memory.Memory, []*memory.Result) error) error {
 	const maxBytes = 2 << 20
-	size := 0
-	for i := range memories {
-		if size += len(memories[i].Content) + len(memories[i].Metadata); i == n || i > 0 && size > maxBytes {
-			return i
+	for len(memories) > 0 {
+		end := 0
+		for size := 0; end < min(n, len(memories)) && size < maxBytes; end++ {
+			size += len(memories[end].Content) + len(memories[end].Metadata)
 		}
+		if err := add(memories[:end], results[:end]); err != nil {
+			return err
+		}
+		memories, results = memories[end:], results[end:]
 	}
-	return len(memories)
+	return nil
 }

@@ -24,12 +24,12 @@ func (s *Store) Apply(ctx context.Context, changes []memory.Change) ([]memory.Re
 
 func (s *Store) addAll(ctx context.Context, memories []memory.Memory, results []*memory.Result) error {
 	version, err := s.version(ctx)
-	for len(memories) > 0 && err == nil {
-		n := client.Chunk(memories, importChunk)
-		err = s.addChunk(ctx, version, memories[:n], results[:n])
-		memories, results = memories[n:], results[n:]
+	if err != nil {
+		return err
 	}
-	return err
+	return client.InChunks(memories, results, importChunk, func(memories []memory.Memory, results []*memory.Result) error {
+		return s.addChunk(ctx, version, memories, results)
+	})
 }
 
 // addChunk imports the backdated memories together. What the server then skips, and the rest, go one by one.

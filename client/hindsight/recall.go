@@ -1,0 +1,165 @@
+package hindsight
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"slices"
+	"time"
+
+	"tilik/client"
+	"tilik/memory"
+)
+
+const (
+	// The server cuts its answer by tokens in its own order, before we sort by cosine, so the cut is set far off.
+	defaultMaxTokens = 65_536
+	// An answer of this many hits may have been cut: the lowest budget stops at 100.
+	longAnswer = 90
+	// With fewer hits in scope than this, a cut answer is worth a second search.
+	enoughInScope  = 10
+	reflectTimeout = 2 * time.Minute
+)
+
+// Candidates implements memory.Store. One search of the whole bank serves both the scope and the rest.
+// Only if other projects crowd the scope out does a second one follow, for the scope alone.
+func (s *Store) Candidates(ctx context.Context, query memory.Query) (memory.Candidates, error) {
+	if query.Text = printable(query.Text); !hasWord(query.Text) {
+		return memory.Candidates{Semantic: true}, nil
+	}
+	query.Scoped = query.Scoped && !s.options.WholeBank
+	banks, err := s.banks(ctx, query.Namespace)
+	if err != nil {
+		return memory.Candidates{}, err
+	}
+	perBank := make([][]scored, len(banks))
+	err = client.Each(ctx, len(banks), func(i int) (err error) {
+		perBank[i], err = s.search(ctx, banks[i], query)
+		return err
+	})
+	if err != nil {
+		return memory.Candidates{}, err
+	}
+	hits := slices.Concat(perBank...)
+	slices.SortStableFunc(hits, func(a, b scored) int { return cmp.Compare(b.keyword, a.keyword) })
+	var byMeaning, byKeyword []memory.Candidate
+	for _, hit := range hits {
+		if hit.HasCosine {
+			byMeaning = append(byMeaning, hit.Candidate)
+		}
+		if hit.keyword > 0 {
+			byKeyword = append(byKeyword, hit.Candidate)
+		}
+	}
+	found := client.Sift(query, byMeaning, byKeyword)
+	found.Semantic = true
+	return found, nil
+}
+
+type scored struct {
+	memory.Candidate
+	keyword float64
+}
+
+func (s *Store) search(ctx context.Context, bank string, query memory.Query) ([]scored, error) {
+	hits, err := s.recall(ctx, bank, query.Text, nil)
+	if err != nil || !query.Scoped || len(hits) < longAnswer && s.options.MaxTokens == 0 {
+		return hits, err
+	}
+	inScope := 0
+	for i := range hits {
+		if hits[i].Memory.InScope(query.Project) {
+			inScope++
+		}
+	}
+	if inScope == len(hits) || inScope >= min(query.Limit, enoughInScope) {
+		return hits, nil
+	}
+	scope, err := s.scope(ctx, bank, query.Project)
+	if err != nil {
+		return nil, err
+	}
+	more, err := s.recall(ctx, bank, query.Text, scope)
+	return append(hits, more...), err
+}
+
+func (s *Store) recall(ctx context.Context, bank, text string, scope []tagGroup) ([]scored, error) {
+	request := map[string]any{
+		"query": text, "budget": cmp.Or(s.options.Budget, "mid"), "max_tokens": cmp.Or(s.options.MaxTokens, defaultMaxTokens),
+		"types": []string{"world", "experience"}, "include": map[string]any{"entities": nil}, "tag_groups": scope,
+		// The server would drop cosines under 0.3, and the relevance gate needs to see how they spread.
+		"min_scores": map[string]float64{"semantic": 0},
+	}
+	var reply struct{ Results []fact }
+	if err := s.call(ctx, s.http, http.MethodPost, bank, "/memories/recall", request, &reply); err != nil && !missing(err) {
+		return nil, err
+	}
+	hits := make([]scored, len(reply.Results))
+	for i := range reply.Results {
+		f := &reply.Results[i]
+		hits[i].Memory = s.record(bank, f).memory
+		if f.Scores.Semantic != nil {
+			hits[i].Cosine, hits[i].HasCosine = *f.Scores.Semantic, true
+		}
+		if f.Scores.Keyword != nil {
+			hits[i].keyword = *f.Scores.Keyword
+		}
+	}
+	return hits, nil
+}
+
+type tagGroup struct {
+	Tags  []string   `json:"tags,omitempty"`
+	Match string     `json:"match,omitempty"`
+	Not   *tagGroup  `json:"not,omitempty"`
+	Or    []tagGroup `json:"or,omitempty"`
+}
+
+// scope returns the filter for a project's memories, in any letter case, and those of no project.
+func (s *Store) scope(ctx context.Context, bank, project string) ([]tagGroup, error) {
+	tags, err := s.Tags(ctx, bank, memory.ProjectPrefix)
+	own, others := tagGroup{Match: "any_strict"}, tagGroup{Match: "any_strict"}
+	for _, tag := range tags {
+		if tagged := (memory.Memory{Tags: []string{tag}}); tagged.InScope(project) {
+			own.Tags = append(own.Tags, tag)
+		} else {
+			others.Tags = append(others.Tags, tag)
+		}
+	}
+	switch {
+	case err != nil || others.Tags == nil:
+		return nil, err
+	case own.Tags == nil:
+		return []tagGroup{{Not: &others}}, nil
+	default:
+		return []tagGroup{{Or: []tagGroup{own, {Not: &others}}}}, nil
+	}
+}
+
+// Reflect implements memory.Reflector. It asks one bank: the query's, or else the configured one.
+func (s *Store) Reflect(ctx context.Context, query memory.Query) (memory.Reflection, error) {
+	bank := cmp.Or(query.Namespace, s.options.Bank)
+	request := map[string]any{"query": printable(query.Text), "budget": cmp.Or(s.options.Budget, "low"), "include": map[string]any{"facts": struct{}{}}}
+	if query.Scoped && !s.options.WholeBank {
+		scope, err := s.scope(ctx, bank, query.Project)
+		if err != nil {
+			return memory.Reflection{}, err
+		}
+		request["tag_groups"] = scope
+	}
+	var reply struct {
+		Text    string
+		BasedOn struct{ Memories []fact } `json:"based_on"`
+	}
+	err := s.call(ctx, s.http.Patient(reflectTimeout), http.MethodPost, bank, "/reflect", request, &reply)
+	if reason, ok := client.Refused(err, http.StatusBadRequest); ok {
+		err = memory.Errorf(memory.ErrUnsupported, "Hindsight cannot reflect: %s", reason)
+	} else if missing(err) {
+		err = memory.Errorf(memory.ErrNotFound, "Hindsight has no bank %q yet; save a memory first, or name another with --namespace", bank)
+	}
+	reflection := memory.Reflection{Answer: reply.Text, BasedOn: []memory.Memory{}}
+	for i := range reply.BasedOn.Memories {
+		reflection.BasedOn = append(reflection.BasedOn, s.record(bank, &reply.BasedOn.Memories[i]).memory)
+	}
+	return reflection, err
+}
