@@ -45,7 +45,7 @@ func hookFeatures() []feature {
 			return s.hook(s.event(n, "SessionStart", map[string]any{"source": "startup"}), true)
 		})},
 		{name: hookSkip, on: everywhere, start: stopping(false), careful: true},
-		{name: hookSave, on: everywhere, start: stopping(true)},
+		{name: hookSave, on: everywhere, start: stopping(true), careful: true},
 	}
 }
 

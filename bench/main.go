@@ -97,9 +97,12 @@ func (b *bench) prepare() error {
 	if err := minilm.Fetch(b.ctx, minilm.CacheDir(), nil); err != nil {
 		return err
 	}
-	b.model, err = loadRemembered(minilm.New(minilm.CacheDir()), filepath.Join(filepath.Dir(minilm.CacheDir()), "bench-vectors.gob"))
+	b.model, err = loadRemembered(minilm.New(minilm.CacheDir()), cached("vectors.gob"))
 	return err
 }
+
+// cached returns the path of a fixture that is too slow to make on every run.
+func cached(name string) string { return filepath.Join(filepath.Dir(minilm.CacheDir()), "bench", name) }
 
 // visit sets one site up, measures its features, and takes it down, so that no other server competes with it.
 func (b *bench) visit(s *site, features []feature) error {

@@ -15,7 +15,6 @@ import (
 	"tilik/bench/corpus"
 	"tilik/config"
 	"tilik/internal/testenv/sandbox"
-	"tilik/internal/testenv/servers"
 	"tilik/local"
 	"tilik/local/minilm"
 	"tilik/memory"
@@ -91,7 +90,7 @@ func (s *site) open(b *bench) error {
 	if s.kind == config.Local {
 		return s.fillEmbedded(synthetic{b.model, texts})
 	}
-	return s.fillServer()
+	return s.openServer()
 }
 
 func (s *site) close() {
@@ -108,55 +107,6 @@ func (s *site) fillEmbedded(model memory.Embedder) error {
 	store := local.Open(filepath.Join(s.home.Data(), "memories.db"), model)
 	_, err := store.Apply(s.ctx, changes)
 	return errors.Join(err, store.Close())
-}
-
-func (s *site) fillServer() error {
-	if err := s.startServer(); err != nil {
-		return err
-	}
-	s.home = s.homeFor(s.server)
-	if _, err := s.run(s.rows(0, s.size), "import", "-"); err != nil || s.roundTrip == 0 {
-		return err
-	}
-	far, err := s.relay(s.roundTrip)
-	if err == nil {
-		s.home = s.homeFor(far.URL)
-	}
-	return err
-}
-
-func (s *site) startServer() error {
-	if s.kind == config.Hindsight {
-		server, err := servers.StartHindsight(servers.HindsightOptions{Embedder: s.model})
-		if err == nil {
-			s.server, s.closers = server.URL, append(s.closers, server.Stop)
-		}
-		return err
-	}
-	dir, err := os.MkdirTemp(s.home.Dir, "uteke")
-	if err != nil {
-		return err
-	}
-	server, err := servers.StartUteke(dir, servers.UtekeOptions{Embedder: s.model})
-	if err == nil {
-		s.server, s.closers = server.URL, append(s.closers, server.Stop)
-	}
-	return err
-}
-
-func (s *site) homeFor(server string) sandbox.Home {
-	if s.kind == config.Hindsight {
-		return s.home.With("HINDSIGHT_API_URL="+server, "HINDSIGHT_BANK_ID="+memory.DefaultNamespace)
-	}
-	return s.home.With("UTEKE_BASE_URL=" + server)
-}
-
-func (s *site) relay(roundTrip time.Duration) (*relay, error) {
-	r, err := newRelay(s.server, roundTrip)
-	if err == nil {
-		s.closers = append(s.closers, r.Close)
-	}
-	return r, err
 }
 
 func (s *site) project() string    { return corpus.Project(0) }
