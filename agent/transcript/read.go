@@ -86,7 +86,7 @@ type parser struct {
 }
 
 func (p *parser) readRecords(source io.Reader) (broken int, err error) {
-	lines := bufio.NewReaderSize(source, 256<<10)
+	lines := bufio.NewReaderSize(source, 64<<10)
 	var long []byte
 	for err == nil && p.err == nil {
 		var line []byte
@@ -164,8 +164,8 @@ func textOf(content gjson.Result) string {
 // reply notes the latest reply of the turn under way.
 func (p *parser) reply(agent, text string, record gjson.Result) {
 	p.turn.Assistant, p.turn.Agent, p.unfinished = text, cmp.Or(p.file.Agent, agent), false
-	if at, err := memory.ParseTime(record.Get("timestamp").String()); err == nil {
-		p.turn.At = at
+	if stamp := record.Get("timestamp"); stamp.Exists() {
+		p.turn.At, _ = memory.ParseTime(stamp.String()) // without a time, the file's stands in
 	}
 }
 

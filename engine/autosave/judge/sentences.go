@@ -169,6 +169,7 @@ func (s *splitter) paragraph(from, to int, kind shape) {
 			depth++
 		case c == ')':
 			depth = max(0, depth-1)
+		case c != '.' && c != '!' && c != '?' && c != ':' && c < utf8.RuneSelf:
 		case depth == 0 || at-from > 400:
 			if end := at + sentenceEnd(s.source[from:at], s.source[at:to]); end > at {
 				s.add(from, end, kind)
