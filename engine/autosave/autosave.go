@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
-	"slices"
 	"strings"
 	"time"
 
@@ -20,7 +19,7 @@ import (
 // Turn is a prompt and the final reply to it.
 type Turn struct {
 	User, Assistant string
-	// Injected holds the texts of memories that the agent was given, beyond those that the recall log has for the conversation.
+	// Injected holds the texts of the memories that the agent was given in this conversation.
 	Injected []string
 	Project  string
 	// Unassigned is true in a folder of several repositories, where nobody can tell which one a turn is about.
@@ -49,7 +48,7 @@ type Source struct {
 // AfterTurn judges a turn and acts on the verdict, and delivers whatever else waits in the outbox.
 // The turn is in the journal before the store is asked. If the store fails, the error comes with a valid outcome.
 func AfterTurn(ctx context.Context, e *engine.Engine, turn Turn) (Outcome, error) {
-	c := capture(e, &turn, judgeTurn(ctx, e, &turn))
+	c := capture(e, &turn, judge.Judge(turn.User, turn.Assistant, turn.Injected))
 	if c.Memory.Content == "" {
 		_, err := Deliver(ctx, e)
 		return outcomeOf(&c), err
@@ -74,7 +73,7 @@ func AfterTurn(ctx context.Context, e *engine.Engine, turn Turn) (Outcome, error
 
 // DryRun returns what AfterTurn would make of a turn, and writes nothing.
 func DryRun(ctx context.Context, e *engine.Engine, turn Turn) (Outcome, error) {
-	c := capture(e, &turn, judgeTurn(ctx, e, &turn))
+	c := capture(e, &turn, judge.Judge(turn.User, turn.Assistant, turn.Injected))
 	var err error
 	if c.State != journal.Skipped {
 		_, err = screen(ctx, e, &c)
@@ -92,22 +91,10 @@ func screenHeld(ctx context.Context, e *engine.Engine, c *journal.Capture) error
 	return e.Journal.UpdateCapture(ctx, c)
 }
 
-func judgeTurn(ctx context.Context, e *engine.Engine, turn *Turn) judge.Judgement {
-	injected := slices.Clip(turn.Injected)
-	if turn.Conversation != "" {
-		// A journal that cannot be read is reported by the write that follows.
-		conversation, _ := e.Journal.Conversation(ctx, turn.Conversation)
-		for _, injection := range slices.Concat(conversation.Held, conversation.Earlier) {
-			injected = append(injected, injection.Text)
-		}
-	}
-	return judge.Judge(turn.User, turn.Assistant, injected)
-}
-
 // capture turns a judgement into the memory that it would be.
 func capture(e *engine.Engine, turn *Turn, j judge.Judgement) journal.Capture {
 	m := memory.Memory{
-		ID: memory.NewID(), Content: safe.Text(j.Takeaway), Type: j.Type, Tags: []string{memory.AutoSaveTag}, Namespace: e.Namespace(),
+		ID: memory.NewID(), Content: j.Takeaway, Type: j.Type, Tags: []string{memory.AutoSaveTag}, Namespace: e.Namespace(),
 		Importance: memory.DefaultImportance, Author: turn.Agent, AuthorType: memory.Agent, Source: memory.AutoSaveTag, CreatedAt: e.Now(),
 	}
 	m.SetProject(turn.Project)

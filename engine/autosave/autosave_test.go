@@ -13,8 +13,6 @@ import (
 	"tilik/engine/autosave"
 	"tilik/engine/autosave/judge"
 	"tilik/engine/block"
-	"tilik/engine/journal"
-	"tilik/engine/recall"
 	"tilik/engine/secrets/secretstest"
 	"tilik/internal/testenv/enginetest"
 	"tilik/memory"
@@ -111,6 +109,14 @@ func TestACorrectionIsLinked(t *testing.T) {
 	}
 }
 
+func TestAnUnclearConflictReplacesNothing(t *testing.T) {
+	e := enginetest.New(t)
+	first := finish(t, e, autosave.Turn{User: "Always run the linter before you commit.", Assistant: "Will do."})
+	second := finish(t, e, autosave.Turn{User: "Always run the tests before you commit.", Assistant: "Will do."})
+	assert.NotEqual(t, judge.Skip, second.Verdict)
+	assert.Empty(t, get(t, e, first.ID).SupersededBy())
+}
+
 func TestAFactCanChangeBack(t *testing.T) {
 	e := enginetest.New(t)
 	first, second, third := finish(t, e, turn(portFact)), finish(t, e, turn(portMoved)), finish(t, e, turn(portFact))
@@ -168,17 +174,13 @@ func TestTheModelCatchesAFreerRewording(t *testing.T) {
 
 func TestAnEchoOfWhatWasInjectedIsSkipped(t *testing.T) {
 	e := enginetest.New(t)
-	m := enginetest.Save(t, e, queueFact, "project:shop", "trigger:broker")
-	result, err := recall.Inject(t.Context(), e.As(journal.Actor{Name: "pi", Role: journal.Agent, Conversation: "c1"}), recall.Request{Prompt: "which broker do we use?", Project: "shop"})
-	require.NoError(t, err)
-	require.Contains(t, result.Block, m.Content)
-
 	const echo = "According to my notes, the team decided on NATS instead of Kafka because nobody wants to run ZooKeeper."
-	inPrompt := autosave.Turn{User: result.Block + "\nwhich broker do we use?", Assistant: echo, Project: "shop"}
-	for _, turn := range []autosave.Turn{turn(echo), inPrompt} {
+	injected := block.Wrap("- " + queueFact + "\n")
+	for _, turn := range []autosave.Turn{{Assistant: echo, Injected: []string{queueFact}}, {User: injected + "\nwhich broker?", Assistant: echo}} {
 		assert.Contains(t, finish(t, e, turn).Reason, "injected")
 	}
-	assert.Equal(t, portFact, finish(t, e, turn(block.Wrap("- "+queueFact+"\n")+"\n"+echo+" "+portFact)).Takeaway)
+	partly := autosave.Turn{Assistant: injected + "\n" + echo + " " + portFact, Injected: []string{queueFact}}
+	assert.Equal(t, portFact, finish(t, e, partly).Takeaway)
 }
 
 func TestATurnAmongSeveralRepositoriesIsHeld(t *testing.T) {

@@ -80,6 +80,10 @@ func (d *decision) change(stored memory.Memory, change func(*memory.Memory)) {
 func (d *decision) keep(ctx context.Context, item *Item) error {
 	markReviewed := func(m *memory.Memory) {
 		m.Metadata = m.Metadata.With(memory.KeyReviewedAt, d.Now().Format(time.RFC3339))
+		// Retagging must not hide where it came from, nor take it out of the keep rate.
+		if item.Kind == Saved || m.Source == memory.AutoSaveTag {
+			m.AddTags(memory.AutoSaveTag)
+		}
 	}
 	switch item.Kind {
 	case Saved:

@@ -60,7 +60,7 @@ func namedValue(text string, end int, name name) (Span, bool) {
 			}
 			how = assigned
 		}
-	case strings.HasPrefix(rest, ":"), strings.HasPrefix(rest, ">") && name.element:
+	case strings.HasPrefix(rest, ":"), strings.HasPrefix(rest, ">") && name.element, strings.HasPrefix(rest, "| "):
 		operator = 1
 	case spaces == 0:
 		return Span{}, false
@@ -68,6 +68,12 @@ func namedValue(text string, end int, name name) (Span, bool) {
 		how, operator = spoken, linkingWords(rest)
 	}
 	operator += blank.run(rest[operator:])
+	// The value may have a code block to itself.
+	if fence, inside, _ := strings.Cut(strings.TrimLeft(rest[operator:], "\r\n"), "\n"); strings.HasPrefix(fence, "```") && operator > 0 {
+		if line, _, _ := strings.Cut(inside, "\n"); !strings.ContainsAny(strings.TrimSpace(line), " =") {
+			operator = len(rest) - len(inside)
+		}
+	}
 	return secretValue(text, end+len(after(text, end))-len(rest)+operator, name.role, how.given(name))
 }
 
@@ -77,6 +83,9 @@ func linkingWords(text string) int {
 	width, linked := 0, 0
 	for i, word := range strings.SplitAfterN(text, " ", 9) {
 		width += len(word)
+		if strings.HasPrefix(word, "is:") {
+			return width - len(word) + len("is:")
+		}
 		switch strings.TrimRight(word, ": ") {
 		case "is", "was", "to", "now", "set", "still", "changed", "=":
 			linked = width

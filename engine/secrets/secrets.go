@@ -16,6 +16,9 @@ type Span struct {
 
 const markerOpen = "[REDACTED:"
 
+// Marker returns what stands in the secret's place.
+func (s Span) Marker() string { return markerOpen + s.Kind + "]" }
+
 // Find returns the secrets in text, in order and without overlaps.
 func Find(text string) []Span {
 	var spans []Span
@@ -87,7 +90,7 @@ func Mask(text string) string {
 		masked.Grow(len(text))
 		from := 0
 		for _, span := range spans {
-			masked.WriteString(text[from:span.Start] + markerOpen + span.Kind + "]")
+			masked.WriteString(text[from:span.Start] + span.Marker())
 			from = span.End
 		}
 		masked.WriteString(text[from:])

@@ -58,6 +58,7 @@ func TestOrdinaryTextStays(t *testing.T) {
 		"Pass --password to set it, or --token flag; all tests pass: 142/142 bypass=enabled1",
 		"The key is useCallbackWithLatestRef2 and the token is AbstractSingletonProxyFactoryBean.",
 		"const apiKey = process.env.OPENAI_API_KEY; GET /etc/passwd HTTP/1.1; Auth: `TENANT_API_KEY=<key>`\n\tpw *io.PipeWriter",
+		"| `password` | `string` | required |\n| DB_PASSWORD | The database's password |\ncat token | base64",
 		"密码由 bcrypt 加密，token 每小时刷新。",
 	} {
 		assert.Equal(t, text, secrets.Mask(text))

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"tilik/engine/block"
+	"tilik/engine/secrets"
 )
 
 // Verdict is what becomes of a turn.
@@ -87,11 +88,30 @@ func (m *Model) judge(user, assistant string, injected []string, condenseSkipped
 		return j
 	}
 	t := m.condense(r, rules)
+	if hide := revealed(t.text, j.User.Text+j.Assistant.Text); hide != nil {
+		return m.judge(hide.Replace(j.User.Text), hide.Replace(j.Assistant.Text), injected, condenseSkipped)
+	}
+	t.text = clip(secrets.Mask(t.text), MaxTakeaway)
 	j.Takeaway, j.Type, j.User.Chosen, j.Assistant.Chosen = t.text, t.kind, spans(t.user), spans(t.reply)
 	if j.Verdict != Skip && !t.substantial {
 		j.Verdict, j.Reason = Skip, "No sentence in it would stand on its own."
 	}
 	return j
+}
+
+// revealed returns what masks, in the turn, the secrets that only its takeaway shows to be such:
+// without its Markdown, a value can end up right beside its name.
+func revealed(takeaway, turn string) *strings.Replacer {
+	var pairs []string
+	for _, span := range secrets.Find(takeaway) {
+		if secret := takeaway[span.Start:span.End]; strings.Contains(turn, secret) && !strings.Contains(span.Marker(), secret) {
+			pairs = append(pairs, secret, span.Marker())
+		}
+	}
+	if pairs == nil {
+		return nil
+	}
+	return strings.NewReplacer(pairs...)
 }
 
 func spans(sentences []*sentence) []Span {

@@ -1,6 +1,7 @@
 package judge_test
 
 import (
+	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
@@ -115,6 +116,13 @@ func TestAHugeReplyKeepsItsEnds(t *testing.T) {
 	assert.Less(t, len(j.Assistant.Text), 20_000)
 }
 
+func TestASecretThatOnlyTheTakeawayRevealsIsMaskedInTheTurnToo(t *testing.T) {
+	value := "Otter" + "4821!b"
+	j := judge.Judge("", "The login failed because of the old password: ["+value+"](vault.md)", nil)
+	assert.Contains(t, j.Takeaway, "[REDACTED:password]")
+	assert.NotContains(t, j.Takeaway+j.Assistant.Text, value)
+}
+
 func TestJunk(t *testing.T) {
 	for text, want := range map[string]bool{
 		"Done.": true, "All 142 tests pass.": true, "You're absolutely right!": true, "Let me check the config file.": true,
@@ -143,23 +151,44 @@ func FuzzJudge(f *testing.F) {
 	f.Add("why does it fail?", longReply)
 	f.Add("Always use `pnpm`:\n- for installs", "> 1. **a** (`b`): [c](d.e)\n```\nx\n")
 	f.Add("为什么？", strings.Repeat("因为连接池太小，", 90)+"。"+finding)
-	f.Fuzz(func(t *testing.T, user, assistant string) {
-		j := judge.Judge(user, assistant, []string{user})
-		require.True(t, utf8.ValidString(j.Takeaway))
-		require.LessOrEqual(t, utf8.RuneCountInString(j.Takeaway), judge.MaxTakeaway)
-		require.Zero(t, strings.Count(j.Takeaway, "`")%2, "inline code is closed")
-		require.Empty(t, secrets.Find(j.Takeaway))
-		require.True(t, j.Verdict == judge.Skip || strings.TrimSpace(j.Takeaway) != "")
-		for _, passage := range []judge.Passage{j.User, j.Assistant} {
-			end := 0
-			for _, span := range passage.Chosen {
-				require.True(t, end <= span.Start && span.Start < span.End && span.End <= len(passage.Text))
-				end = span.End
-			}
+	f.Fuzz(func(t *testing.T, user, assistant string) { checkAnyTurn(t, user, assistant) })
+}
+
+func TestAnyMixOfMarkdownGivesASoundTakeaway(t *testing.T) {
+	pieces := []string{
+		"\n", "\n", "\n\n", " ", " ", ". ", ": ", "? ", "`", "`", "```", "\n```\n", "**", "*", "# ", "\n## ", "\n- ", "\n1. ", "> ", "|", " | ", "---", "(", " (", ")", "[", "](a.b)", " — ", ", ",
+		"Root cause", "because the cache is stale", "From now on", "use pnpm", "This", "Done", "Let me", "password", "=", "Tr0ub4dor", "<think>", "</think>", "连接池。", "🎉", "\xff",
+		"the worker must drain its queue before the lease on `jobs.lock` runs out", strings.Repeat("long ", 70), strings.Repeat("x", 300),
+	}
+	source := rand.New(rand.NewPCG(1, 2))
+	mix := func(most int) string {
+		var text strings.Builder
+		for range source.IntN(most) {
+			text.WriteString(pieces[source.IntN(len(pieces))])
 		}
-		judge.Junk(assistant)
-		judge.Note(assistant)
-	})
+		return text.String()
+	}
+	for range 2000 {
+		checkAnyTurn(t, mix(15), mix(60))
+	}
+}
+
+func checkAnyTurn(t *testing.T, user, assistant string) {
+	j := judge.Judge(user, assistant, []string{finding})
+	require.True(t, utf8.ValidString(j.Takeaway))
+	require.LessOrEqual(t, utf8.RuneCountInString(j.Takeaway), judge.MaxTakeaway, j.Takeaway)
+	require.Zero(t, strings.Count(j.Takeaway, "`")%2, "inline code is not closed in %q", j.Takeaway)
+	require.Empty(t, secrets.Find(j.Takeaway), j.Takeaway)
+	require.True(t, j.Verdict == judge.Skip || strings.TrimSpace(j.Takeaway) != "")
+	for _, passage := range []judge.Passage{j.User, j.Assistant} {
+		end := 0
+		for _, span := range passage.Chosen {
+			require.True(t, end <= span.Start && span.Start < span.End && span.End <= len(passage.Text))
+			end = span.End
+		}
+	}
+	judge.Junk(assistant)
+	judge.Note(assistant)
 }
 
 func BenchmarkJudge(b *testing.B) {

@@ -67,6 +67,8 @@ func Samples(seed uint64) []Sample {
 	add("password", "<password>§</password>", chosen())
 	add("password", "the password is §.", chosen())
 	add("password", "my password for the staging box is `§`", chosen())
+	add("password", "The password is:\n\n```text\n§\n```", chosen())
+	add("password", "| Admin password | § |", chosen())
 	add("password", "psql --password § -h db", chosen())
 	add("password", "mysql -u root -p§ app", chosen())
 	add("password", "curl -u admin:§ https://example.com", chosen())
