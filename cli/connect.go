@@ -14,6 +14,7 @@ import (
 
 	"tilik/agent/connect"
 	"tilik/app"
+	"tilik/config"
 	"tilik/engine/safe"
 )
 
@@ -99,23 +100,60 @@ func (w *wiring) connect(ctx context.Context, a *app.App, names []string) error 
 	if err != nil {
 		return err
 	}
+	settings, spare, err := w.offerHindsight(a, hosts)
+	if err != nil {
+		return err
+	}
 	for _, host := range hosts {
 		err = errors.Join(err, w.change(host, func() (*connect.Plan, error) {
 			plan, err := host.Connect(target)
 			if err != nil {
 				return nil, err
 			}
-			return plan, plan.Record(&a.Settings)
+			return plan, plan.Record(&settings, spare)
 		}))
 	}
 	if !w.dryRun && len(w.reports) > 0 {
-		err = errors.Join(err, w.prepareStore(ctx, a))
+		err = errors.Join(err, w.prepareStore(ctx, settings))
 	}
 	return errors.Join(err, w.finish())
 }
 
+// offerHindsight returns the settings to connect with, which are omp's if the user takes those.
+// --yes alone does not replace a store that the user has chosen: omp's is then only a spare.
+func (w *wiring) offerHindsight(a *app.App, hosts []connect.Host) (settings config.Settings, spare *config.Store, err error) {
+	i := slices.IndexFunc(hosts, func(host connect.Host) bool { return host.Name == "omp" })
+	if i < 0 {
+		return a.Settings, nil, nil
+	}
+	variables, inUse := connect.OmpHindsight(hosts[i])
+	if variables == nil || !inUse && slices.Contains(a.Settings.StoreNames, config.Hindsight) {
+		return a.Settings, nil, nil
+	}
+	taken, err := a.Settings.WithHindsight(variables)
+	if err != nil {
+		return a.Settings, nil, fmt.Errorf("in omp's config: %w", err)
+	}
+	w.sayf("omp has settings for Hindsight at %s.", taken.Store.ShownURL())
+	switch {
+	case !w.yes && !w.dryRun && isTerminal(w.in):
+		if accepted := w.confirm("Use that as tilik's store, for every agent?") == nil; !accepted {
+			return a.Settings, nil, nil
+		}
+	case !a.Guessed && a.Settings.Store.Name != config.Hindsight:
+		w.sayf("The store stays %s. To use Hindsight instead, run `tilik connect omp --store hindsight`.", a.Settings.Store.Name)
+		return a.Settings, &taken.Store, nil
+	}
+	return taken, nil, nil
+}
+
 // prepareStore does the slow things now, since a hook never will.
-func (w *wiring) prepareStore(ctx context.Context, a *app.App) error {
+func (w *wiring) prepareStore(ctx context.Context, settings config.Settings) error {
+	a, err := app.New(settings)
+	if err != nil {
+		return err
+	}
+	defer a.Close()
 	// Whatever the store, auto-save needs the model to know a reworded repeat.
 	if a.StoreUsesModel() || a.Settings.Autosave {
 		if err := w.fetchModel(ctx, a); err != nil {

@@ -271,11 +271,14 @@ func TestOmpsOwnMemoryIsTurnedOffAndItsHindsightSettingsRead(t *testing.T) {
 	config, err := parseOmp(settingsIn(t, home)[".omp/agent/config.yml"])
 	require.NoError(t, err)
 	assert.Equal(t, "off", config.Memory.Backend.Value)
-	assert.Subset(t, OmpHindsight(host), map[string]string{
+	settings, inUse := OmpHindsight(host)
+	assert.False(t, inUse)
+	assert.Subset(t, settings, map[string]string{
 		"HINDSIGHT_API_URL": "http://h.example", "HINDSIGHT_BANK_ID": "acme-team",
 		"HINDSIGHT_RETAIN_EVERY_N_TURNS": "5", "HINDSIGHT_AUTO_RECALL": "false",
 	})
-	assert.Nil(t, OmpHindsight(find(t, scratchHome(t, nil), "omp")))
+	settings, _ = OmpHindsight(find(t, scratchHome(t, nil), "omp"))
+	assert.Nil(t, settings)
 }
 
 func TestLastingPath(t *testing.T) {

@@ -1,6 +1,7 @@
 package connect
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -98,13 +99,14 @@ func setBackend(doc *document, backend *yaml.Node, value string, mark bool) erro
 }
 
 // OmpHindsight returns the Hindsight settings in omp's config under the names of their environment
-// variables, or nil if omp does not use Hindsight.
-func OmpHindsight(host Host) map[string]string {
+// variables, or nil if it has none, and whether omp is using them.
+func OmpHindsight(host Host) (settings map[string]string, inUse bool) {
 	config, err := parseOmp(peek(ompConfigPath(host.Dir)))
-	if err != nil || config.Memory.Backend.Value != "hindsight" && config.Hindsight["apiUrl"] == nil {
-		return nil
+	inUse = config.Memory.Backend.Value == "hindsight"
+	if err != nil || !inUse && config.Hindsight["apiUrl"] == nil {
+		return nil, false
 	}
-	settings := map[string]string{"HINDSIGHT_API_URL": "http://localhost:8888", "HINDSIGHT_BANK_ID": "omp"}
+	settings = map[string]string{}
 	wordStart := regexp.MustCompile(`[A-Z]`)
 	for key, value := range config.Hindsight {
 		if text := strings.TrimSpace(fmt.Sprint(value)); value != nil && text != "" {
@@ -112,7 +114,7 @@ func OmpHindsight(host Host) map[string]string {
 		}
 	}
 	if prefix := settings["HINDSIGHT_BANK_ID_PREFIX"]; prefix != "" {
-		settings["HINDSIGHT_BANK_ID"] = prefix + "-" + settings["HINDSIGHT_BANK_ID"]
+		settings["HINDSIGHT_BANK_ID"] = prefix + "-" + cmp.Or(settings["HINDSIGHT_BANK_ID"], "omp")
 	}
-	return settings
+	return settings, inUse
 }

@@ -10,10 +10,10 @@ import (
 	"tilik/memory"
 )
 
-// Record adds the store's settings to the plan, to be kept in tilik's config: an agent that
-// is started from elsewhere does not have the variables that this command has.
-func (p *Plan) Record(settings *config.Settings) error {
-	store, path := &settings.Store, settings.Paths.Config
+// Record adds the store's settings to the plan, to be kept in tilik's config: an agent that is started
+// from elsewhere does not have the variables that this command has. A spare store is recorded but not chosen.
+func (p *Plan) Record(settings *config.Settings, spare *config.Store) error {
+	path := settings.Paths.Config
 	text, err := config.ReadText(path)
 	if err != nil {
 		return err
@@ -22,31 +22,41 @@ func (p *Plan) Record(settings *config.Settings) error {
 	if err := toml.Unmarshal([]byte(text), &file); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	if store.Headers == nil && len(asTable(lookUp(file, store.Entry("headers", nil).Key))) > 0 {
-		return fmt.Errorf("%s has headers for another server than %s, and they must not be sent there; remove them and try again", path, store.ShownURL())
-	}
-
 	edit := Edit{Path: path, before: text, existed: text != ""}
+	err = edit.record(file, &settings.Store, settings.Store.Choice())
+	if err == nil && spare != nil {
+		err = edit.record(file, spare, []config.Entry{spare.Entry("url", spare.URL)})
+	}
+	if edit.entries != nil {
+		p.Edits = append(p.Edits, edit)
+	}
+	return err
+}
+
+// record adds those of a store's entries that the file lacks.
+func (e *Edit) record(file map[string]any, store *config.Store, first []config.Entry) error {
+	if store.Headers == nil && len(asTable(lookUp(file, store.Entry("headers", nil).Key))) > 0 {
+		return fmt.Errorf("%s has headers for another server than %s, and they must not be sent there; remove them and try again", e.Path, store.ShownURL())
+	}
+	// An empty token is written too, so that one kept for another URL is cleared.
+	entries := append(append(first, store.Entry("token", store.Token)), store.HindsightEntries()...)
+	if !store.Hindsight.BankPerProject() {
+		entries = append(entries, store.Entry("namespace", store.Namespace))
+	}
 	var added strings.Builder
-	for _, entry := range storeEntries(store) {
+	for _, entry := range entries {
 		recorded := lookUp(file, entry.Key)
 		isDefault := entry.Value == "" || entry.Value == memory.DefaultNamespace && store.Kind != config.Hindsight
 		if recorded == nil && isDefault || fmt.Sprint(recorded) == fmt.Sprint(entry.Value) {
 			continue
 		}
-		edit.entries = append(edit.entries, entry)
+		e.entries = append(e.entries, entry)
 		fmt.Fprintf(&added, "%s = %s\n", strings.Join(entry.Key, "."), shownValue(store, entry))
 	}
-	if edit.entries != nil {
-		edit.Hunks = []Hunk{{Where: "the store", Added: added.String()}}
-		p.Edits = append(p.Edits, edit)
+	if added.Len() > 0 {
+		e.Hunks = append(e.Hunks, Hunk{Where: "the store " + store.Name, Added: added.String()})
 	}
 	return nil
-}
-
-// storeEntries includes an empty token, so that one kept for another URL is cleared.
-func storeEntries(store *config.Store) []config.Entry {
-	return append(store.Choice(), store.Entry("namespace", store.Namespace), store.Entry("token", store.Token))
 }
 
 func shownValue(store *config.Store, entry config.Entry) string {

@@ -60,6 +60,7 @@ func health(ctx context.Context, c *tools.Caller) string {
 		fmt.Fprintf(&out, "Store: %v\n", err)
 	}
 	if project, err := c.Project(c.Dir); err == nil {
+		c.Settings.EnterProject(project.Name)
 		fmt.Fprintf(&out, "Project: %s, in the namespace %s\n", project.Name, c.Namespace())
 	}
 	if outbox, _ := c.Journal.Outbox(ctx); outbox.Waiting > 0 {

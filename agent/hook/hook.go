@@ -164,7 +164,9 @@ func (h *hook) print(reply Reply) {
 	out := h.out
 	h.out = io.Discard
 	h.mu.Unlock()
-	_ = json.NewEncoder(out).Encode(reply) // nobody is left to tell if the host has gone
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(reply) // nobody is left to tell if the host has gone
 }
 
 // fail records the run's first failure.

@@ -15,6 +15,7 @@ import (
 	"tilik/engine/journal"
 	"tilik/engine/project"
 	"tilik/engine/recall"
+	"tilik/engine/retain"
 	"tilik/engine/safe"
 )
 
@@ -54,7 +55,9 @@ func (t *turn) project(ctx context.Context) (project.Project, error) {
 			dir = root
 		}
 	}
-	return t.ClaimProject(ctx, dir)
+	where, err := t.ClaimProject(ctx, dir)
+	t.Settings.EnterProject(where.Name)
+	return where, err
 }
 
 func (t *turn) brief(ctx context.Context) (Reply, error) {
@@ -123,11 +126,14 @@ func (t *turn) wantsRecall(ctx context.Context) bool {
 
 func (t *turn) save(ctx context.Context) (Reply, error) {
 	if !t.Settings.Autosave || t.event.Answer == "" {
-		return t.end(ctx)
+		return Reply{}, t.deliver(ctx)
 	}
 	finished, err := t.finished(ctx)
 	if err != nil {
 		return Reply{}, err
+	}
+	if retain.On(t.Engine) {
+		return t.retain(ctx, &finished)
 	}
 	outcome, err := autosave.AfterTurn(ctx, t.Engine, finished)
 	var reply Reply
@@ -162,10 +168,32 @@ func (t *turn) finished(ctx context.Context) (autosave.Turn, error) {
 	return finished, err
 }
 
-// end delivers what is waiting, since an interrupted turn has no Stop.
+// retain hands over the transcript, for a user who has chosen that instead of takeaways.
+func (t *turn) retain(ctx context.Context, finished *autosave.Turn) (Reply, error) {
+	sent, err := retain.AfterTurn(ctx, t.Engine, retain.Turn{Project: finished.Project, User: finished.User, Assistant: finished.Assistant})
+	if err != nil {
+		return Reply{}, err
+	}
+	var reply Reply
+	if sent > 0 {
+		reply.Footer = Footer("retained " + engine.Plural(sent, "turn", "turns"))
+	}
+	return reply, t.deliver(ctx)
+}
+
+// end sends the transcript's tail and whatever else is waiting, since an interrupted turn has no Stop.
 func (t *turn) end(ctx context.Context) (Reply, error) {
+	if retain.On(t.Engine) {
+		if err := retain.End(ctx, t.Engine); err != nil {
+			return Reply{}, err
+		}
+	}
+	return Reply{}, t.deliver(ctx)
+}
+
+func (t *turn) deliver(ctx context.Context) error {
 	_, err := autosave.Deliver(ctx, t.Engine)
-	return Reply{}, t.settle(ctx, err)
+	return t.settle(ctx, err)
 }
 
 // settle tells the store of this turn's injections, unless it has just failed.

@@ -1,7 +1,6 @@
 package hosttest
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -30,12 +29,6 @@ func (u *user) connect(a agent) *running {
 	r := u.install(a)
 	u.tilik("connect", a.host, "--yes")
 	return r
-}
-
-func (u *user) configure(text string) {
-	const path = ".config/tilik/config.toml"
-	before, _ := os.ReadFile(u.path(path))
-	u.write(path, string(before)+text)
 }
 
 func TestAFactFromOneConversationReachesTheNext(t *testing.T) {
@@ -78,9 +71,7 @@ func TestAgentsCallTheTools(t *testing.T) {
 			prefix := "uteke_"
 			if a.host == "codex" {
 				prefix = ""
-				config, err := os.ReadFile(u.path(".codex/config.toml"))
-				require.NoError(t, err)
-				u.write(".codex/config.toml", string(config)+"default_tools_approval_mode = 'approve'\n")
+				u.appendTo(".codex/config.toml", "default_tools_approval_mode = 'approve'\n")
 			}
 			call := func(name string, arguments object) string {
 				if a.host == "omp" {

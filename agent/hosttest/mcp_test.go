@@ -13,7 +13,7 @@ import (
 
 // client is the official SDK's client on `tilik mcp`.
 type client struct {
-	t       testing.TB
+	*user
 	session *mcp.ClientSession
 }
 
@@ -22,7 +22,7 @@ func (u *user) mcp(flags ...string) client {
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "some-editor", Version: "1"}, nil).Connect(u.t.Context(), transport, nil)
 	require.NoError(u.t, err)
 	u.t.Cleanup(func() { assert.NoError(u.t, session.Close()) })
-	return client{u.t, session}
+	return client{u, session}
 }
 
 // tools maps each tool's name to whether it only reads.
@@ -57,6 +57,26 @@ func (c client) fails(name string, arguments object) string {
 
 func idIn(text string) string { return regexp.MustCompile(`\b[0-9a-f]{8}\b`).FindString(text) }
 
+// useEveryTool takes one memory through its whole life, and returns its id.
+func useEveryTool(c client) string {
+	id := idIn(c.ok("remember", object{"content": finding, "priority": 0, "when": "before touching refunds", "expires_at": "2099-01-31"}))
+	assert.Equal(c.t, "some-editor", c.memories()[0].Get("author").Str)
+	assert.Contains(c.t, c.ok("recall", object{"query": "refund timeout"}), id)
+	c.ok("alias", object{"id": id, "name": "refunds/timeout"})
+	c.ok("update", object{"id": "refunds/timeout", "old_string": fact, "new_string": "25 second timeout"})
+	c.ok("triggers", object{"action": "add", "id": id, "keywords": []string{"Chargeback"}})
+	assert.Contains(c.t, c.ok("triggers", object{"action": "list"}), "chargeback")
+	assert.Contains(c.t, c.ok("boot", nil), id)
+	read := c.ok("read", object{"id": id})
+	for _, want := range []string{"25 second timeout", "priority 0", "before touching refunds", "until 2099-01-31"} {
+		assert.Contains(c.t, read, want)
+	}
+	assert.EqualValues(c.t, 1, c.memories()[0].Get("access_count").Int())
+	c.ok("forget", object{"id": id, "reason": "wrong"})
+	assert.Empty(c.t, c.memories())
+	return id
+}
+
 func TestAnMCPClientListsAndCallsEveryTool(t *testing.T) {
 	for _, store := range []string{"local", "uteke"} {
 		t.Run(store, func(t *testing.T) {
@@ -70,21 +90,7 @@ func TestAnMCPClientListsAndCallsEveryTool(t *testing.T) {
 				"remember": false, "update": false, "forget": false, "alias": false, "triggers": false,
 			}, c.tools())
 
-			id := idIn(c.ok("remember", object{"content": finding, "priority": 0, "when": "before touching refunds", "expires_at": "2099-01-31"}))
-			assert.Equal(t, "some-editor", u.memories()[0].Get("author").Str)
-			assert.Contains(t, c.ok("recall", object{"query": "refund timeout"}), id)
-			c.ok("alias", object{"id": id, "name": "refunds/timeout"})
-			c.ok("update", object{"id": "refunds/timeout", "old_string": fact, "new_string": "25 second timeout"})
-			c.ok("triggers", object{"action": "add", "id": id, "keywords": []string{"Chargeback"}})
-			assert.Contains(t, c.ok("triggers", object{"action": "list"}), "chargeback")
-			assert.Contains(t, c.ok("boot", nil), id)
-			read := c.ok("read", object{"id": id})
-			for _, want := range []string{"25 second timeout", "priority 0", "before touching refunds", "until 2099-01-31"} {
-				assert.Contains(t, read, want)
-			}
-			assert.EqualValues(t, 1, u.memories()[0].Get("access_count").Int())
-			c.ok("forget", object{"id": id, "reason": "wrong"})
-			assert.Empty(t, u.memories())
+			id := useEveryTool(c)
 			assert.Contains(t, u.tilik("review"), id, "the user sees what the agent did")
 		})
 	}

@@ -3,7 +3,6 @@ package hosttest
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -17,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tilik/internal/testenv"
+	"tilik/internal/testenv/sandbox"
 	"tilik/internal/testenv/servers"
 )
 
@@ -33,8 +33,8 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(dir)
 	binary = filepath.Join(dir, "tilik-agent")
-	if output, err := exec.Command("go", "build", "-buildvcs=false", "-o", binary, "tilik/cmd/tilik-agent").CombinedOutput(); err != nil {
-		panic(fmt.Sprintf("%v\n%s", err, output))
+	if err := sandbox.Build(dir, "tilik/cmd/tilik-agent"); err != nil {
+		panic(err)
 	}
 	m.Run()
 }
@@ -73,6 +73,13 @@ func (u *user) write(name, text string) {
 	require.NoError(u.t, os.MkdirAll(filepath.Dir(u.path(name)), 0o700))
 	require.NoError(u.t, os.WriteFile(u.path(name), []byte(text), 0o600))
 }
+
+func (u *user) appendTo(name, text string) {
+	before, _ := os.ReadFile(u.path(name))
+	u.write(name, string(before)+text)
+}
+
+func (u *user) configure(text string) { u.appendTo(".config/tilik/config.toml", text) }
 
 // project returns the folder of a repository, and makes it on first use.
 func (u *user) project(name string) string {

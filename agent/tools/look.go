@@ -68,7 +68,7 @@ func recallTool() Tool {
 }
 
 func recall(ctx context.Context, c *Caller, args recallArgs) (string, error) {
-	project, err := c.project(args.Scope)
+	project, err := c.enter(args.Scope)
 	if err != nil {
 		return "", err
 	}
@@ -111,7 +111,7 @@ func readTool() Tool {
 func bootTool() Tool {
 	return reading("boot", "Get the briefing: pinned and recent memories, triggers, what is expiring and the current focus. "+
 		"Call it when a conversation starts without one.", func(ctx context.Context, c *Caller, scope Scope) (string, error) {
-		project, err := c.project(scope)
+		project, err := c.enter(scope)
 		if err != nil {
 			return "", err
 		}
@@ -121,7 +121,7 @@ func bootTool() Tool {
 }
 
 func listTriggers(ctx context.Context, c *Caller, args triggersArgs) (string, error) {
-	project, err := c.project(args.Scope)
+	project, err := c.enter(args.Scope)
 	if err != nil {
 		return "", err
 	}

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"tilik/engine/block"
-	"tilik/engine/secrets"
-	"tilik/memory"
 )
 
 type reflectArgs struct {
@@ -14,14 +12,14 @@ type reflectArgs struct {
 	Scope
 }
 
-func reflectTool(store memory.Reflector) Tool {
+func reflectTool() Tool {
 	const description = "Have the memory server answer a question from many memories at once. It is slow; prefer recall for a single fact."
 	return reading("reflect", description, func(ctx context.Context, c *Caller, args reflectArgs) (string, error) {
-		project, err := c.project(args.Scope)
+		project, err := c.enter(args.Scope)
 		if err != nil {
 			return "", err
 		}
-		reflection, err := store.Reflect(ctx, memory.Query{Text: secrets.Mask(args.Query), Namespace: c.Namespace(), Scoped: true, Project: project})
+		reflection, err := c.Reflect(ctx, args.Query, project)
 		if err != nil {
 			return "", err
 		}

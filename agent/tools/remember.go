@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -96,20 +97,20 @@ func remember(ctx context.Context, c *Caller, args rememberArgs) (string, error)
 
 // place puts a new memory in the project that the call names, or else in the current one.
 func (c *Caller) place(ctx context.Context, m *memory.Memory, args rememberArgs) error {
-	switch {
-	case args.Global:
-		m.SetProject("")
-	case strings.TrimSpace(args.Project) != "":
-		name, err := c.project(args.Scope)
-		m.SetProject(name)
-		return err
-	case m.Project() == "":
-		project, err := c.ClaimProject(ctx, c.Dir)
-		if err == nil && project.Unassigned() {
-			err = errors.New("this folder holds several repositories; name the one that the memory is about as project, or set global")
+	named := cmp.Or(strings.TrimSpace(args.Project), m.Project())
+	if named == "" && !args.Global {
+		here, err := c.ClaimProject(ctx, c.Dir)
+		if err != nil {
+			return err
 		}
-		m.SetProject(project.Name)
-		return err
+		if here.Unassigned() {
+			return errors.New("this folder holds several repositories; name the one that the memory is about as project, or set global")
+		}
 	}
-	return nil
+	project, err := c.enter(Scope{named})
+	if args.Global {
+		project = ""
+	}
+	m.SetProject(project)
+	return err
 }

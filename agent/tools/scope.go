@@ -20,18 +20,23 @@ type Reference struct {
 	Scope
 }
 
-// project returns the project that a call reads from.
-func (c *Caller) project(scope Scope) (string, error) {
-	if name := strings.TrimSpace(scope.Project); name != "" {
-		return strings.TrimPrefix(name, memory.ProjectPrefix), nil
+// enter returns the project that a call works in, and moves to its namespace if it has one of its own.
+func (c *Caller) enter(scope Scope) (string, error) {
+	name := strings.TrimPrefix(strings.TrimSpace(scope.Project), memory.ProjectPrefix)
+	if name == "" {
+		found, err := c.Project(c.Dir)
+		if err != nil {
+			return "", err
+		}
+		name = found.Name
 	}
-	found, err := c.Project(c.Dir)
-	return found.Name, err
+	c.Settings.EnterProject(name)
+	return name, nil
 }
 
 // find returns the live memory that a call names, unless it lies outside what the call asked for.
 func (c *Caller) find(ctx context.Context, ref Reference) (memory.Memory, error) {
-	project, err := c.project(ref.Scope)
+	project, err := c.enter(ref.Scope)
 	if err != nil {
 		return memory.Memory{}, err
 	}

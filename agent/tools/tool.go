@@ -41,8 +41,8 @@ type Caller struct {
 // For returns the tools that a store can serve.
 func For(store memory.Store) []Tool {
 	all := []Tool{rememberTool(), recallTool(), readTool(), updateTool(), forgetTool(), aliasTool(), triggersTool(), bootTool()}
-	if reflector, ok := store.(memory.Reflector); ok {
-		all = append(all, reflectTool(reflector))
+	if _, ok := store.(memory.Reflector); ok {
+		all = append(all, reflectTool())
 	}
 	return all
 }
