@@ -78,6 +78,8 @@ func (c *candidate) isUsable() bool {
 		return explains && !found.has(offer) && !hasAnyPrefix(c.wording, "Let", "Now ") && !strings.Contains(c.wording, "let me")
 	case found.has(pleasantry | aside):
 		return c.words > 14 && !c.introduces()
+	case strings.HasSuffix(c.wording, "!") && !found.has(cause|reason|constraint), found.has(chat) && !found.has(explaining|condition|structure|setting):
+		return false
 	case found.has(git) && !found.has(explaining|condition):
 		return c.words > 14
 	case c.shape == prose && c.words < 5 && !c.introduces() && !c.quotesCode() && !found.has(explaining|setting):
@@ -98,7 +100,7 @@ func withoutOpener(text string) string {
 		if !found || len(opener) > 45 || strings.Contains(opener, "`") {
 			continue
 		}
-		if said, count := cuesOf(opener); said.has(pleasantry|tally) && count <= 5 || said.has(aside) && count <= 7 && separator != ", " || opener == "Yes" || opener == "Right" {
+		if said, count := cuesOf(opener); said.has(pleasantry) && count <= 5 || said.has(aside|tally) && count <= 7 && separator != ", " || opener == "Yes" || opener == "Right" {
 			return withoutOpener(capitalised(strings.TrimPrefix(strings.TrimPrefix(rest, "and "), "but ")))
 		}
 	}

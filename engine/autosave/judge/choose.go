@@ -12,15 +12,16 @@ const (
 	followBonus  = 1.25
 	midCut       = 0.75
 	fragmentCut  = 0.2
+	strayCut     = 0.4
 	costPower    = 0.4  // how much its length counts against it
-	weakest      = 0.08 // of the best sentence's gain, below which a sentence is padding
+	weakest      = 0.04 // of the best sentence's gain, below which a sentence is padding
 )
 
 // choose picks sentences that fit a budget: the best for their length first, each with those that it leans on.
 func choose(all []candidate, budget int) []*candidate {
 	taken, said := make([]bool, len(all)), map[string]bool{}
 	// A reply that opens with a title has said there what it is about.
-	if i := slices.IndexFunc(all, func(c candidate) bool { return c.shape == heading }); i >= 0 && all[i].usable && all[i].rank <= 1 && length(all[i].wording) < budget/4 {
+	if i := slices.IndexFunc(all, func(c candidate) bool { return c.shape == heading }); i >= 0 && all[i].usable && all[i].rank <= 1 && !all[i].cues.has(chat) && length(all[i].wording) < budget/4 {
 		taken[i], budget = true, budget-length(all[i].wording)-2
 	}
 	for first := 0.0; ; {
@@ -34,7 +35,7 @@ func choose(all []candidate, budget int) []*candidate {
 			for _, j := range group {
 				cost += min(length(all[j].wording), longestSentence) + 2
 			}
-			if gain := all[i].worth * all[i].novelty(said) * flow(all, taken, slices.Min(append(group, i))) / math.Pow(float64(cost+40), costPower); gain > bestGain && len(group) > 0 && cost <= budget+2 {
+			if gain := all[i].worth * all[i].novelty(said) * flow(all, taken, slices.Min(append(group, i))) * cohesion(all, taken, i) / math.Pow(float64(cost+40), costPower); gain > bestGain && len(group) > 0 && cost <= budget+2 {
 				best, bestGain, bestCost = group, gain, cost
 			}
 		}
@@ -63,6 +64,29 @@ func (c *candidate) emphasis() float64 {
 	concludes := c.cues.has(cause|remedy|choice|reason) || c.above.has(cause|remedy)
 	passing := c.cues.has(chat)
 	return (1 + explainBonus*flag(concludes)) * (1 - passingCut*flag(passing))
+}
+
+// cohesion disfavours a sentence that has nothing to do with the prompt or with those chosen, since a long reply covers several matters.
+func cohesion(all []candidate, taken []bool, i int) float64 {
+	c := &all[i]
+	if c.asked >= 2 || !slices.Contains(taken, true) {
+		return 1
+	}
+	for k := range all {
+		if taken[k] && (max(k-i, i-k) <= 2 || c.shared(&all[k]) >= 2) {
+			return 1
+		}
+	}
+	return strayCut
+}
+
+func (c *candidate) shared(other *candidate) (n int) {
+	for _, term := range c.terms {
+		if _, found := slices.BinarySearch(other.terms, term); found {
+			n++
+		}
+	}
+	return n
 }
 
 // flow favours a sentence that starts a paragraph or continues a chosen one, as it is read in its context.

@@ -13,7 +13,7 @@ func compose(chosen []*candidate) string {
 		switch {
 		case c.introduces() && i+1 < len(chosen) && chosen[i+1].under == c.index:
 			text += ":"
-		case !c.usable:
+		case !c.usable, c.shape == heading && i > 0:
 			continue
 		case !isClosed(text):
 			text += "."

@@ -45,7 +45,7 @@ func (r *reading) outright() Verdict {
 		}
 	}
 	solves := r.userCues.has(trouble) && stated.has(reason|remedy|effect)
-	strength := 0.5*flag(hasValue) + flag(solves) - flag(r.firm[0].cues.has(edit|git|plan)) - 0.5*flag(all.has(pleasantry)) -
+	strength := 0.5*flag(hasValue) + flag(solves) - flag(r.firm[0].cues.has(edit|git|plan)) - flag(all.has(pleasantry)) -
 		1.5*flag(r.firmLength > veryBrief) - flag(said < fewestWords)
 	for weight, group := range [][]cues{{effect, fault, denial, setting, condition}, {constraint, contrast, structure}, {reason, remedy}, {cause, choice}} {
 		for _, cue := range group {

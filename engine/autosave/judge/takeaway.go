@@ -117,7 +117,7 @@ func condensePreference(r *reading, rules []*sentence, all []candidate) takeaway
 	t.text = clip(joinSentences(t.user), longestRule)
 	if r.firmLength > richReply || len(distinctTerms(t.text)) < 3 {
 		for i := range all {
-			all[i].worth *= flag(!all[i].cues.has(chat | plan | git))
+			all[i].worth *= flag(all[i].asked >= 2 && !all[i].cues.has(chat|plan) || all[i].cues.has(cause|constraint))
 		}
 		chosen := choose(all, MaxTakeaway-length(t.text)-1)
 		t.reply = sentencesOf(chosen)
@@ -174,31 +174,6 @@ func sentencesOf(chosen []*candidate) []*sentence {
 		sentences = append(sentences, c.sentence)
 	}
 	return sentences
-}
-
-// kindOf names the type of memory that the chosen sentences make.
-func kindOf(r *reading, chosen []*candidate) string {
-	count := func(cue cues) (n float64) {
-		for _, c := range chosen {
-			n += flag(c.cues.has(cue) || c.above.has(cue&(cause|remedy|choice)))
-		}
-		return math.Sqrt(n)
-	}
-	kind, most := "fact", 0.0
-	for _, option := range []struct {
-		kind  string
-		votes float64
-	}{
-		{"fix", 1.5*count(cause) + 1.5*count(remedy) + 0.7*count(fault) + flag(r.userCues.has(trouble))*(1+0.5*count(reason))},
-		{"decision", 2*count(choice) + 0.6*count(contrast) + 0.5*count(reason) + 0.8*flag(r.userCues.has(wish|choice))},
-		{"config", 1.2*count(setting) + 0.7*count(constraint)},
-		{"architecture", 1.1*count(structure) + 0.8*flag(r.userCues.has(inquiry))},
-	} {
-		if option.votes > most {
-			kind, most = option.kind, option.votes
-		}
-	}
-	return kind
 }
 
 func length(text string) int { return utf8.RuneCountInString(text) }
