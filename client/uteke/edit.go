@@ -30,7 +30,9 @@ func (s *Store) Update(ctx context.Context, before, after memory.Memory) (memory
 		return memory.Memory{}, err
 	}
 	updated := r.memory()
-	updated.Rooms = after.Rooms
+	if !memory.SameSet(before.Rooms, after.Rooms) {
+		updated.Rooms = append([]string{}, after.Rooms...)
+	}
 	return updated, nil
 }
 
