@@ -1,0 +1,61 @@
+package transfer_test
+
+import (
+	"context"
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"tilik/engine/transfer"
+	"tilik/internal/testenv/enginetest"
+	"tilik/memory"
+)
+
+// feeble drops pins, and goes down after a number of saves.
+type feeble struct {
+	memory.Store
+	savesLeft int
+}
+
+func (f *feeble) Add(ctx context.Context, m memory.Memory, twins memory.Twins) (memory.Memory, error) {
+	if f.savesLeft--; f.savesLeft < 0 {
+		return memory.Memory{}, memory.ErrUnavailable
+	}
+	m.Pinned = false
+	return f.Store.Add(ctx, m, twins)
+}
+
+func TestCopyResumesAndListsWhatWasNotHeld(t *testing.T) {
+	from, to := enginetest.New(t), enginetest.New(t)
+	for i := range 4 {
+		enginetest.Save(t, from, fmt.Sprint("Fact number ", i), "keep")
+	}
+	enginetest.Save(t, from, "Not picked.")
+	pinned, err := from.Save(t.Context(), memory.Memory{Content: "Pinned.", Tags: []string{"keep"}, Pinned: true})
+	require.NoError(t, err)
+	target := &feeble{Store: to.Store, savesLeft: 2}
+	to.Store, to.Settings.Store.Namespace = target, "team"
+	filter := memory.Filter{Tags: []string{"keep"}}
+
+	report, err := transfer.Copy(t.Context(), from, to, filter, transfer.Options{DryRun: true})
+	require.NoError(t, err)
+	assert.Equal(t, []int{5, 2}, []int{report.Imported, target.savesLeft})
+
+	report, err = transfer.Copy(t.Context(), from, to, filter, transfer.Options{})
+	require.ErrorIs(t, err, memory.ErrUnavailable)
+	assert.Equal(t, 2, report.Imported)
+
+	target.savesLeft = 100
+	report, err = transfer.Copy(t.Context(), from, to, filter, transfer.Options{})
+	require.NoError(t, err)
+	assert.Equal(t, []int{3, 2, 4}, []int{report.Imported, report.Existing, report.Verified})
+	assert.Equal(t, []transfer.Difference{{ID: pinned.Memory.ID, Fields: []string{"pin"}}}, report.Differences)
+	copied, err := to.List(t.Context(), memory.Filter{Namespace: "team"}, 0)
+	require.NoError(t, err)
+	assert.Len(t, copied, 5)
+
+	_, err = transfer.Copy(t.Context(), from, from, filter, transfer.Options{})
+	assert.ErrorIs(t, err, memory.ErrInvalid)
+}
