@@ -69,7 +69,11 @@ func DecodeTOML(path, text string, into any) error {
 	}
 	if mistake, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := mistake.Position()
-		return fmt.Errorf("%s, line %d: %s; correct that line", path, line, strings.TrimPrefix(mistake.Error(), "toml: "))
+		cause := strings.TrimPrefix(mistake.Error(), "toml: ")
+		if given, _, isWrongType := strings.Cut(strings.TrimPrefix(cause, "cannot decode TOML "), " into "); isWrongType {
+			cause = "this setting does not take this " + given + " (text goes in quotes; numbers, true and false do not)"
+		}
+		return fmt.Errorf("%s, line %d: %s; correct that line", path, line, cause)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
