@@ -36,6 +36,9 @@ func codex(home string) Host {
 			if p.target != nil && (len(p.Edits) > 0 || !trusted(hooks, config)) {
 				p.Obstacles = append(p.Obstacles, "Codex skips new and changed hooks without a word: start codex, type /hooks and trust tilik's.")
 			}
+			if p.target == nil && len(p.Edits) > 0 && strings.Contains(p.Edits[0].after, `"command"`) {
+				p.Notes = append(p.Notes, "Codex trusts hooks by their position, so it may skip those that came after tilik's: check with /hooks.")
+			}
 			p.wireCodexServer(config)
 		},
 		installed: func() Target {

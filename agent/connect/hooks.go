@@ -17,7 +17,7 @@ var hookEvents = []struct {
 }{{"SessionStart", 30}, {"UserPromptSubmit", 30}, {"Stop", 30}, {"SessionEnd", 3}}
 
 // runsTilikHook matches a command that the user wrote around `tilik hook` themselves.
-var runsTilikHook = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\btilik(-agent)?['"]?\s+hook\b`) })
+var runsTilikHook = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\btilik(-agent)?(\.exe)?['"]?\s+hook\b`) })
 
 type hookHandler struct {
 	Type    string `json:"type"`

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/renameio/v2"
+	"github.com/google/renameio/v2/maybe"
 
 	"tilik/config"
 )
@@ -137,7 +137,7 @@ func store(path, content string, keep bool) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, []byte(content), 0o600, renameio.WithTempDir(filepath.Dir(path)))
+	return maybe.WriteFile(path, []byte(content), 0o600)
 }
 
 func followLinks(path string) (string, error) {

@@ -21,7 +21,7 @@ const INSTALLED = {"binary":"","home":"","agent":"pi"};
  * @typedef {{reason?: string, prompt?: string, messages?: Message[], willContinue?: boolean}} HostEvent
  * @typedef {object} Context
  * @property {string} cwd
- * @property {{getSessionId(): string}} sessionManager
+ * @property {{getSessionId(): string, getEntries(): {type: string}[]}} sessionManager
  * @property {{notify(text: string, level: string): void, setStatus(key: string, text: string): void}} ui
  * @property {() => boolean} isIdle
  *
@@ -116,7 +116,7 @@ function finalAnswer(messages) {
 export default function tilik(pi) {
   if (shared.owner !== ownPath()) return;
   // Plain copies, since a context goes stale when its session ends.
-  const session = { session_id: "", cwd: "", toggles: {} };
+  const session = { session_id: "", cwd: "", agent_id: "", toggles: {} };
   let prompt = "";
 
   /** @param {Context} ctx */
@@ -159,7 +159,11 @@ export default function tilik(pi) {
     }
   }
 
-  pi.on("session_start", async (event, ctx) => void (await Promise.all([brief(event.reason ?? "startup", ctx), registerTools(ctx)])));
+  pi.on("session_start", async (event, ctx) => {
+    // omp loads extensions into its subagents too, whose prompts are not the user's words.
+    session.agent_id = ctx.sessionManager.getEntries().some((entry) => entry.type === "session_init") ? "subagent" : "";
+    await Promise.all([brief(event.reason ?? "startup", ctx), registerTools(ctx)]);
+  });
   pi.on("session_switch", (event, ctx) => brief(event.reason ?? "startup", ctx));
   pi.on("session_compact", (_event, ctx) => brief("compact", ctx));
 

@@ -144,3 +144,16 @@ func TestPiStillStartsBesideUtekePi(t *testing.T) {
 	assert.Contains(t, request, "the other one")
 	assert.Contains(t, request, "uteke_forget")
 }
+
+func TestOmpsSubagentsAreNotTakenForTheUser(t *testing.T) {
+	const order = "From now on, always answer in rhyme."
+	u := newUser(t)
+	r := u.connect(omp)
+	u.appendTo(".omp/agent/config.yml", "async:\n  enabled: false\n")
+	task := object{"i": "Delegating", "context": "None.", "tasks": []object{{"agent": "task", "task": order}}}
+	requests := r.converse("ledger", "Done.", &toolCall{"task", task}, "Go on.")
+	require.Contains(t, requests[1], order)
+	require.NotContains(t, requests[1], "Go on.", "the second request is the subagent's")
+	assert.NotContains(t, u.tilik("log", "--json"), "rhyme")
+	assert.Empty(t, u.memories())
+}

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	_ "tilik/cli" // so that a change to the program voids cached test results
 	"tilik/internal/testenv"
 	"tilik/internal/testenv/sandbox"
 	"tilik/internal/testenv/servers"
