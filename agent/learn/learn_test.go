@@ -28,13 +28,13 @@ const (
 
 // talk appends turns to a transcript in pi's format.
 func talk(t *testing.T, path, dir string, replies ...string) {
-	text := fmt.Sprintf(`{"type":"session","id":"s1","cwd":%q}`+"\n", dir)
+	text, _ := os.ReadFile(path)
+	text = fmt.Appendf(text, `{"type":"session","id":"s1","cwd":%q}`+"\n", dir)
 	for _, reply := range replies {
-		text += `{"type":"message","message":{"role":"user","content":"go on"}}` + "\n" +
-			fmt.Sprintf(`{"type":"message","timestamp":"2020-03-04T05:06:07Z","message":{"role":"assistant","stopReason":"stop","content":%q}}`+"\n", reply)
+		text = append(text, `{"type":"message","message":{"role":"user","content":"go on"}}`+"\n"...)
+		text = fmt.Appendf(text, `{"type":"message","timestamp":"2020-03-04T05:06:07Z","message":{"role":"assistant","stopReason":"stop","content":%q}}`+"\n", reply)
 	}
-	earlier, _ := os.ReadFile(path)
-	require.NoError(t, os.WriteFile(path, append(earlier, text...), 0o600))
+	require.NoError(t, os.WriteFile(path, text, 0o600))
 }
 
 func run(t *testing.T, e *engine.Engine, folder string, options learn.Options) learn.Report {

@@ -215,6 +215,6 @@ func TestNoSecretReachesTheDisk(t *testing.T) {
 	require.Contains(t, text, "[REDACTED:")
 	for _, sample := range samples {
 		middle := len(sample.Secret) / 2
-		assert.False(t, strings.Contains(text, sample.Secret[max(0, middle-10):min(len(sample.Secret), middle+10)]), sample.Kind)
+		assert.Zero(t, strings.Count(text, sample.Secret[max(0, middle-10):min(len(sample.Secret), middle+10)]), sample.Kind)
 	}
 }

@@ -105,7 +105,7 @@ func (v value) isSecret(r role, how form) bool {
 		return v.isPassword(how)
 	case credential:
 		if how == exact {
-			return len(v.text) >= 6 && !(digit.all(v.text) && len(v.text) < 10)
+			return len(v.text) >= 6 && (len(v.text) >= 10 || !digit.all(v.text))
 		}
 		return looksRandom(v.text) || how != spoken && len(v.text) >= 8 && looksChosen(v.text) && !digit.all(v.text)
 	case token:

@@ -19,44 +19,72 @@ const (
 
 // choose picks sentences that fit a budget: the best for their length first, each with those that it leans on.
 func choose(all []candidate, budget int) []*candidate {
-	taken, said := make([]bool, len(all)), map[string]bool{}
+	s := selection{all: all, taken: make([]bool, len(all)), said: map[string]bool{}, budget: budget}
 	// A reply that opens with a title has said there what it is about.
-	if i := slices.IndexFunc(all, func(c candidate) bool { return c.shape == heading }); i >= 0 && all[i].usable && all[i].rank <= 1 && !all[i].cues.has(chat) && length(all[i].wording) < budget/4 {
-		taken[i], budget = true, budget-length(all[i].wording)-2
-	}
-	for first := 0.0; ; {
-		var best []int
-		bestGain, bestCost := first*weakest, 0
-		for i := range all {
-			if taken[i] || all[i].worth == 0 {
-				continue
-			}
-			group, cost := slices.DeleteFunc(support(all, i), func(j int) bool { return taken[j] }), 0
-			for _, j := range group {
-				cost += min(length(all[j].wording), longestSentence) + 2
-			}
-			if gain := all[i].worth * all[i].novelty(said) * flow(all, taken, slices.Min(append(group, i))) * cohesion(all, taken, i) / math.Pow(float64(cost+40), costPower); gain > bestGain && len(group) > 0 && cost <= budget+2 {
-				best, bestGain, bestCost = group, gain, cost
-			}
+	if i := slices.IndexFunc(all, func(c candidate) bool { return c.shape == heading }); i >= 0 {
+		if title := &all[i]; title.usable && title.rank <= 1 && !title.cues.has(chat) && length(title.wording) < budget/4 {
+			s.taken[i], s.budget = true, budget-s.cost([]int{i})
 		}
-		if best == nil {
+	}
+	for highest := 0.0; ; {
+		group, gain := s.best(highest * weakest)
+		if group == nil {
 			break
 		}
-		first, budget = max(first, bestGain), budget-bestCost
-		for _, i := range best {
-			taken[i] = true
+		highest, s.budget = max(highest, gain), s.budget-s.cost(group)
+		for _, i := range group {
+			s.taken[i] = true
 			for _, term := range all[i].terms {
-				said[term] = true
+				s.said[term] = true
 			}
 		}
 	}
 	var chosen []*candidate
 	for i := range all {
-		if taken[i] {
+		if s.taken[i] {
 			chosen = append(chosen, &all[i])
 		}
 	}
 	return chosen
+}
+
+// A selection is a takeaway in the making.
+type selection struct {
+	all    []candidate
+	taken  []bool
+	said   map[string]bool
+	budget int
+}
+
+// separator is what joins two sentences: at most a full stop and a space.
+const separator = 2
+
+func (s *selection) cost(group []int) (cost int) {
+	for _, i := range group {
+		cost += min(length(s.all[i].wording), longestSentence) + separator
+	}
+	return cost
+}
+
+// best returns the group of sentences that fits and gains most, if it gains more than least.
+func (s *selection) best(least float64) (best []int, gain float64) {
+	gain = least
+	for i := range s.all {
+		c := &s.all[i]
+		if s.taken[i] || c.worth == 0 {
+			continue
+		}
+		group := slices.DeleteFunc(support(s.all, i), func(k int) bool { return s.taken[k] })
+		cost := s.cost(group)
+		if len(group) == 0 || cost > s.budget+separator {
+			continue
+		}
+		value := c.worth * c.novelty(s.said) * flow(s.all, s.taken, slices.Min(group)) * cohesion(s.all, s.taken, i)
+		if value /= math.Pow(float64(cost+40), costPower); value > gain {
+			best, gain = group, value
+		}
+	}
+	return best, gain
 }
 
 // emphasis corrects the fitted score, which only knows whether a sentence names the subject.

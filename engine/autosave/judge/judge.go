@@ -95,6 +95,8 @@ func (m *Model) judge(user, assistant string, injected []string, condenseSkipped
 	j.Takeaway, j.Type, j.User.Chosen, j.Assistant.Chosen = t.text, t.kind, spans(t.user), spans(t.reply)
 	if j.Verdict != Skip && !t.substantial {
 		j.Verdict, j.Reason = Skip, "No sentence in it would stand on its own."
+	} else if j.Verdict == Save && len(rules) == 0 && leansOnConversation(Claim(t.text)) {
+		j.Verdict, j.Reason = Hold, "Unsure: it seems worth keeping, but may not make sense without the conversation."
 	}
 	return j
 }

@@ -65,7 +65,7 @@ func standardise(observations []observation, i int) column {
 		c.mean += o.values[i] / n
 	}
 	for _, o := range observations {
-		c.spread += math.Pow(o.values[i]-c.mean, 2) / n
+		c.spread += (o.values[i] - c.mean) * (o.values[i] - c.mean) / n
 	}
 	c.spread = max(math.Sqrt(c.spread), 0.05)
 	for _, o := range observations {

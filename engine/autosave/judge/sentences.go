@@ -203,7 +203,7 @@ func sentenceEnd(sofar, rest string) int {
 			return width
 		}
 	case len(sofar) > 1 && strings.Trim(sofar, "*0123456789") != "" && !hasAnySuffix(sofar, "e.g", "i.e", " vs", "etc", "..", " No", "approx") &&
-		!(unicode.IsLower(firstRune(word)) && (width > 1 || unicode.IsDigit(lastRune(sofar)))):
+		(!unicode.IsLower(firstRune(word)) || width == 1 && !unicode.IsDigit(lastRune(sofar))):
 		return width
 	}
 	return 0

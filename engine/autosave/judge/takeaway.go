@@ -74,6 +74,15 @@ func (m *Model) condense(r *reading, rules []*sentence) takeaway {
 	return t
 }
 
+// leansOnConversation reports whether a text is much about its speaker, or about options that were listed elsewhere.
+func leansOnConversation(text string) bool {
+	spaced, mentions := spacedWords(text), 0
+	for _, word := range []string{" i ", " i'd ", " i'm ", " my ", " option 0 "} {
+		mentions += strings.Count(spaced, word)
+	}
+	return mentions >= 3
+}
+
 // pointers names the identifiers that matter most in the sentences left out, so that a search for one still finds the memory.
 func pointers(all []candidate, text string, room int) string {
 	const most, longest, slight = 3, 40, 0.15
@@ -87,10 +96,10 @@ func pointers(all []candidate, text string, room int) string {
 	}
 	names := slices.Sorted(maps.Keys(worth))
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(worth[b], worth[a]) })
-	line, separator := "", seeLabel
+	line, joint := "", seeLabel
 	for _, name := range names[:min(most, len(names))] {
-		if longer := line + separator + "`" + name + "`"; worth[name] >= slight && length(longer) <= room && !strings.Contains(line, name) {
-			line, separator = longer, ", "
+		if longer := line + joint + "`" + name + "`"; worth[name] >= slight && length(longer) <= room && !strings.Contains(line, name) {
+			line, joint = longer, ", "
 		}
 	}
 	return line
