@@ -183,8 +183,13 @@ func (w *wiring) change(host connect.Host, makePlan func() (*connect.Plan, error
 	}
 	if len(plan.Edits) > 0 && !w.dryRun {
 		if !w.yes {
-			if err := w.confirm(w.verb + " " + host.Title + "?"); err != nil {
-				return fmt.Errorf("%s: %w", host.Name, err)
+			refusal := w.confirm(w.verb + " " + host.Title + "?")
+			if declined := refusal != nil && isTerminal(w.in); declined {
+				w.sayf("%s: nothing was changed.", host.Name)
+				return nil
+			}
+			if refusal != nil {
+				return refusal
 			}
 			// A running agent may have rewritten its files while the user read the diff.
 			if report.Plan, err = makePlan(); err != nil {

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"os"
+	"path/filepath"
 	"time"
 
 	"tilik/config"
@@ -60,6 +61,7 @@ func (b *backoff) start() {
 	text, _ := os.ReadFile(b.path)
 	last, _ := time.ParseDuration(string(text))
 	length := min(max(2*last, firstBackoff), longestBackoff)
+	_ = os.MkdirAll(filepath.Dir(b.path), 0o700)
 	// On a full disk the text is lost, but the empty file and its time still do the job.
 	_ = os.WriteFile(b.path, []byte(length.String()), 0o600)
 	_ = os.Chtimes(b.path, time.Time{}, time.Now().Add(length))

@@ -174,7 +174,8 @@ func (h *hook) fail(err error) {
 	h.failOnce.Do(func() {
 		at := h.update(func(s *stage) { s.At, s.Message = time.Now().UTC(), err.Error() })
 		if errors.Is(err, context.DeadlineExceeded) || time.Since(h.started) >= at.deadline/2 {
-			cause := strings.ReplaceAll(at.Message, context.DeadlineExceeded.Error(), "no answer in time")
+			jargon := context.DeadlineExceeded.Error()
+			cause := strings.NewReplacer(" ("+jargon+")", "", jargon, "no answer in time").Replace(at.Message)
 			at.Message = fmt.Sprintf("%s (the hook's deadline was %v)", cause, at.deadline)
 			if at.backoff != nil {
 				at.backoff.start()
