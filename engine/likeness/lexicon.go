@@ -38,11 +38,22 @@ func roleOf(before, word, after string) role {
 			return contrast
 		}
 		return filler
-	case "rather", "without", "over":
-		if word == "over" && after != "" && after[0] <= '9' {
+	case "rather", "without", "against":
+		return contrast
+	case "of":
+		if !startsWithDigit(after) {
+			return scoping
+		}
+		return filler
+	case "to":
+		if startsWithDigit(after) {
+			return predicate
+		}
+		return filler
+	case "time":
+		if before == "any" {
 			return filler
 		}
-		return contrast
 	case "never", "no", "dont", "doesnt", "didnt", "isnt", "arent", "wasnt", "werent", "cannot", "cant", "wont",
 		"shouldnt", "mustnt", "hasnt", "havent", "nobody", "nothing", "none", "avoid", "avoids", "forbidden",
 		"banned", "prohibited", "disallowed", "off", "不", "没", "别", "勿", "禁", "未", "无":
@@ -52,7 +63,7 @@ func roleOf(before, word, after string) role {
 	case ":", "=", "：", "we", "i", "you", "always", "use", "uses", "used", "using", "prefer", "prefers", "preferred", "set",
 		"allowed", "permitted", "是", "为", "用", "は":
 		return predicate
-	case "#", "%", "note", "remember", "reminder", "correction", "actually", "currently", "longer", "anymore", "make", "sure", "directly":
+	case "#", "%", "note", "remember", "reminder", "correction", "actually", "currently", "longer", "anymore", "make", "sure", "directly", "whenever":
 		return filler
 	case "before", "after", "above", "below", "then", "<", ">":
 		return content
@@ -64,6 +75,17 @@ func roleOf(before, word, after string) role {
 		return filler
 	}
 	return content
+}
+
+func startsWithDigit(word string) bool { return word != "" && '0' <= word[0] && word[0] <= '9' }
+
+// isChoosing knows the words after which "over" means "and not".
+func isChoosing(word string) bool {
+	switch words.Term(word) {
+	case "prefer", "choos", "chose", "chosen", "pick", "favour", "favor", "use":
+		return true
+	}
+	return false
 }
 
 func isAuxiliary(word string) bool {

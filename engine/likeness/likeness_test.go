@@ -11,6 +11,8 @@ import (
 	"tilik/engine/likeness"
 )
 
+var pairFiles = []string{"testdata/pairs.tsv", "testdata/more.tsv", "testdata/further.tsv"}
+
 type pair struct {
 	want likeness.Kind
 	a, b string
@@ -55,10 +57,12 @@ func rightShares(t *testing.T, pairs []pair, cosine func(pair) float64) map[like
 }
 
 func TestPlantedPairsByWordsAlone(t *testing.T) {
-	shares := rightShares(t, readPairs(t, "testdata/pairs.tsv"), func(pair) float64 { return likeness.NoCosine })
-	assert.GreaterOrEqual(t, shares[likeness.Same], 0.8)
-	assert.GreaterOrEqual(t, shares[likeness.Conflict], 0.9)
-	assert.GreaterOrEqual(t, shares[likeness.Distinct], 0.9)
+	for _, path := range pairFiles {
+		shares := rightShares(t, readPairs(t, path), func(pair) float64 { return likeness.NoCosine })
+		assert.GreaterOrEqual(t, shares[likeness.Same], 0.8, path)
+		assert.GreaterOrEqual(t, shares[likeness.Conflict], 0.9, path)
+		assert.GreaterOrEqual(t, shares[likeness.Distinct], 0.9, path)
+	}
 }
 
 func TestReasonsQuoteTheDifference(t *testing.T) {

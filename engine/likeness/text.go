@@ -62,7 +62,7 @@ func split(text string) []piece {
 		switch {
 		case words.Unspaced(r), strings.ContainsRune(".,;:=!?()#%<>\n。，；：、", r):
 			pieces = append(pieces, piece{text[:size], text[:size]})
-		case inWord(r):
+		case inWord(r), r == '/' && len(text) > 1 && 'a' <= text[1] && text[1] <= 'z':
 			size = wordLength(text)
 			pieces = append(pieces, piece{text[:size], foldWord(text[:size])})
 		}
@@ -107,6 +107,7 @@ type reader struct {
 	clause    int // where the clause began in tokens
 	negative  bool
 	inSubject bool
+	choosing  bool // this sentence has said "prefer" or the like
 	opening   bool // no word of this sentence has been read
 }
 
@@ -124,6 +125,9 @@ func (r *reader) read(pieces []piece, i int) (extra int) {
 	if isLetterLabel(p.word, r.opening) {
 		role = content
 	}
+	if r.choosing = isChoosing(p.folded) || r.choosing && role != sentenceEnd; r.choosing && p.folded == "over" {
+		role = contrast
+	}
 	opening := r.opening
 	r.opening = role == sentenceEnd || opening && role == filler
 	switch role {
@@ -138,6 +142,9 @@ func (r *reader) read(pieces []piece, i int) (extra int) {
 	case negation:
 		r.negative, r.inSubject = !r.negative, false
 	case predicate:
+		if p.word == ":" && len(r.tokens) > r.clause { // "Forbidden: tabs" goes on
+			r.endClause()
+		}
 		r.inSubject = false
 	case scoping:
 		r.inSubject = true
@@ -186,9 +193,9 @@ func foldedAt(pieces []piece, i int) string {
 	return pieces[i].folded
 }
 
-// isLetterLabel spots the A of "service A", which would otherwise be an article.
+// isLetterLabel spots the A of "service A" and the US of "US cluster", which would otherwise be stop words.
 func isLetterLabel(word string, opening bool) bool {
-	return !opening && len(word) == 1 && 'A' <= word[0] && word[0] <= 'Z' && word != "I"
+	return word == "US" || !opening && len(word) == 1 && 'A' <= word[0] && word[0] <= 'Z' && word != "I"
 }
 
 func kindOf(p piece, key string, opening bool) tokenKind {
@@ -210,7 +217,7 @@ func quantity(word, next string) (key string, usesNext, ok bool) {
 	word = strings.TrimPrefix(spelledNumber(word, next), "v")
 	unit := strings.TrimLeft(word, "0123456789.:-")
 	digits := word[:len(word)-len(unit)]
-	if digits == "" || !unicode.IsDigit(rune(digits[0])) {
+	if !startsWithDigit(digits) {
 		return "", false, false
 	}
 	scale, base := unitOf(unit)

@@ -51,13 +51,20 @@ func (s *scale) weigh(found memory.Candidates) []*Candidate {
 		all = append(all, c)
 	}
 	// Other projects' memories must stand out among all; this project's only among its own.
+	var amongAll []float64
 	if len(found.Elsewhere) > 0 {
-		for i, score := range s.scores(all, nil) {
-			all[i].Relevance = probability(score - elsewhereCost(all[i]))
-		}
+		amongAll = s.scores(all, nil)
 	}
-	own := all[:len(found.Hits)]
+	own, answeredElsewhere := all[:len(found.Hits)], false
+	for i, c := range all[len(own):] {
+		c.Relevance = probability(amongAll[len(own)+i] - elsewhereCost(c))
+		answeredElsewhere = answeredElsewhere || c.Relevance >= Bar
+	}
 	scores, crowd := s.scores(own, found.Corpus), 0.0
+	// A chance match here must not hide a sure one there.
+	for i := 0; answeredElsewhere && i < len(scores); i++ {
+		scores[i] = min(scores[i], amongAll[i])
+	}
 	if found.Corpus != nil && found.Corpus.Memories > usualScope {
 		crowd = crowding * math.Log(float64(found.Corpus.Memories)/usualScope)
 	}

@@ -52,12 +52,20 @@ func (k *Keywords) add(term, typed string) int {
 // storePrefix is the half-typed word as a store must look for it among stems:
 // "migrati" is longer than the stem of "migration".
 func (k *Keywords) storePrefix() string {
-	for _, ending := range [...]string{"", "n", "g", "on", "ng", "d", "s", "es", "e", "y", "t", "nt", "ion", "tion"} {
-		if stem := words.Term(k.Prefix + ending); len(stem) >= 4 && len(stem) < len(k.Prefix) && strings.HasPrefix(k.Prefix, stem) {
-			return stem
+	const shortest = 3
+	length := len(k.Prefix)
+	for _, suffix := range [...]string{"ing", "ed", "ies", "ation", "ion", "ment", "ity", "ive", "able", "ency", "encies"} {
+		for typed := range len(suffix) + 1 {
+			if !strings.HasSuffix(k.Prefix, suffix[:typed]) {
+				continue
+			}
+			stem := words.Term(k.Prefix + suffix[typed:])
+			if len(stem) >= shortest && strings.HasPrefix(k.Prefix, stem) {
+				length = min(length, len(stem))
+			}
 		}
 	}
-	return k.Prefix
+	return k.Prefix[:length]
 }
 
 // find returns the place in Terms of the keyword that a word of text matches.

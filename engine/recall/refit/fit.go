@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// The bar is the lowest at which every set of training prompts is this quiet and this precise.
+	// The bar is the lowest at which every set of training prompts is this quiet, and all together are this precise.
 	wantedQuiet     = 0.92
 	wantedPrecision = 0.76
 	ridge           = 0.03
@@ -28,7 +28,7 @@ func fit(examples []example) gate.Weights {
 	for range 400 {
 		scores := tally{}
 		scores.add(examples, &weights)
-		if !scores.anyNoisy() {
+		if scores.meetTargets() {
 			break
 		}
 		weights[gate.Base] -= 0.02
@@ -36,25 +36,30 @@ func fit(examples []example) gate.Weights {
 	return weights
 }
 
-// tally holds a score for each set.
+const together = "all sets together"
+
+// tally holds a score for each set, and one for them together.
 type tally map[string]*practice.Score
 
 func (t tally) add(examples []example, weights *gate.Weights) {
 	for _, e := range examples {
-		if t[e.folder] == nil {
-			t[e.folder] = &practice.Score{}
+		keys := e.passing(weights)
+		for _, name := range []string{e.folder, together} {
+			if t[name] == nil {
+				t[name] = &practice.Score{}
+			}
+			t[name].Add(e.Prompt, keys)
 		}
-		t[e.folder].Add(e.Prompt, e.passing(weights))
 	}
 }
 
-func (t tally) anyNoisy() bool {
+func (t tally) meetTargets() bool {
 	for _, score := range t {
-		if score.Quiet() < wantedQuiet || score.Precision() < wantedPrecision {
-			return true
+		if score.Quiet() < wantedQuiet {
+			return false
 		}
 	}
-	return false
+	return t[together].Precision() >= wantedPrecision
 }
 
 type matrix [len(gate.Weights{})]gate.Weights

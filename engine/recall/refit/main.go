@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"go/format"
 	"os"
+	"slices"
 	"strings"
 
 	"tilik/engine/recall/gate"
@@ -83,7 +84,7 @@ func fitAndReport(name string, folders []string, all []example) (gate.Weights, e
 		weights := fit(training)
 		scores.add(held, &weights)
 	}
-	for _, folder := range folders {
+	for _, folder := range append(slices.Clone(folders), together) {
 		fmt.Printf("%-9s  %s  cross-validated on %s\n", name, scores[folder], folder)
 	}
 	return fit(all), nil
