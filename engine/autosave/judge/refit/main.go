@@ -1,9 +1,9 @@
-//go:build ignore
+//go:build dev
 
-// Refit rewrites weights.json from a JSON Lines file of labelled turns (see judge.Example),
-// and prints the figures cross-validated by repository. In this folder:
+// Refit rewrites the judge's weights.json from a JSON Lines file of labelled turns (see judge.Example),
+// and prints the figures cross-validated by repository. At the top of the repository:
 //
-//	go run refit.go TURNS
+//	go run -tags dev ./engine/autosave/judge/refit TURNS
 package main
 
 import (
@@ -18,7 +18,7 @@ import (
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) != 2 {
-		log.Fatal("usage: go run refit.go TURNS")
+		log.Fatal("usage: go run -tags dev ./engine/autosave/judge/refit TURNS")
 	}
 	if err := refit(os.Args[1]); err != nil {
 		log.Fatal(err)
@@ -39,7 +39,7 @@ func refit(path string) error {
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile("weights.json", append(weights, '\n'), 0o644); err != nil {
+	if err := os.WriteFile("engine/autosave/judge/weights.json", append(weights, '\n'), 0o644); err != nil {
 		return err
 	}
 	return json.NewEncoder(os.Stdout).Encode(judge.CrossValidate(examples))
