@@ -78,7 +78,7 @@ func AddMemories(ctx context.Context, e *engine.Engine) error {
 		return err
 	}
 	// Not the user's own step, or their first undo would empty the store.
-	seeder := before(e, 100, journal.Actor{Name: "demo", Role: journal.Automatic})
+	seeder := before(e, 600, journal.Actor{Name: "demo", Role: journal.Automatic})
 	batch := engine.Batch{Label: "add {}"}
 	var forgotten []memory.Memory
 	for i, s := range all.Memories {

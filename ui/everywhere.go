@@ -47,13 +47,12 @@ func (m *Model) showHelp() {
 	slices.SortStableFunc(actions, func(a, b keymap.Action) int { return rank(a) - rank(b) })
 	var choices []dialog.Choice
 	for _, action := range actions {
-		keys := m.s.Keys.Keys(action.Binding)
 		choice := dialog.Choice{
-			Key: strings.Join(keys[:min(len(keys), 2)], " "), Label: strings.ReplaceAll(action.About, "`", ""),
-			Disabled: action.Disabled, Run: action.Run,
+			Key: m.s.Keys.Key(action.Binding), Label: strings.ReplaceAll(action.About, "`", ""), Disabled: action.Disabled, Run: action.Run,
 		}
-		if action.Binding == keymap.Screen {
-			choice.Key = m.s.Keys.Key(keymap.Screen)
+		const keysWidth = 9
+		if all := strings.Join(m.s.Keys.Keys(action.Binding), " "); all != "" && len(all) <= keysWidth {
+			choice.Key = all
 		}
 		choices = append(choices, choice)
 	}

@@ -17,6 +17,7 @@ import (
 	"tilik/ui/dialog"
 	"tilik/ui/form"
 	"tilik/ui/shell"
+	"tilik/ui/widget"
 )
 
 // Curate offers the everyday keys: edit, tag, pin, forget, restore and copy.
@@ -68,7 +69,15 @@ func forget(s *shell.Shell, on shell.Selection) {
 		do()
 		return
 	}
-	text := "They go to the trash, and agents stop seeing them. " + s.Key(keymap.Undo) + " brings them all back."
+	const named = 4
+	text := ""
+	for _, m := range all[:min(len(all), named)] {
+		text += s.Theme.Muted.Render("• "+widget.Cut(s.Title(m), 56)) + "\n"
+	}
+	if len(all) > named {
+		text += s.Theme.Muted.Render("  and "+engine.Number(len(all)-named)+" more") + "\n"
+	}
+	text += "\nThey go to the trash, and agents stop seeing them. " + s.Key(keymap.Undo) + " brings them all back."
 	if pinned := len(slices.DeleteFunc(slices.Clone(all), func(m *memory.Memory) bool { return !m.Pinned })); pinned > 0 {
 		text += "\n\n" + s.Theme.Warn.Render(engine.Plural(pinned, "of them is pinned.", "of them are pinned."))
 	}

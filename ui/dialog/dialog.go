@@ -36,7 +36,7 @@ func (q *question) Mouse(widget.Mouse) {}
 func (q *question) Draw(width, height int) []string {
 	width = min(width, usualWidth)
 	lines := append([]string{""}, widget.Wrap(q.text, width-4)...)
-	lines = append(lines, "", q.s.Key(keymap.Yes)+" yes    "+q.s.Key(keymap.No)+" no")
+	lines = append(lines[:min(len(lines), max(0, height-4))], "", q.s.Key(keymap.Yes)+" yes    "+q.s.Key(keymap.No)+" no")
 	return box(q.s, q.title, width, height, lines)
 }
 

@@ -13,7 +13,7 @@ import (
 // Row says how a memory is drawn in a list.
 type Row struct {
 	Lines   int    // 1 or 2
-	Right   string // at the end of the first line, such as a similarity
+	Right   string // at the end of the last line, such as a similarity
 	Project bool   // name the memory's project
 	Marker  Marker // optional
 }
@@ -39,7 +39,8 @@ func (r Row) Draw(s *shell.Shell, m *memory.Memory, width int) []string {
 	}
 	age := t.Muted.Render(widget.Age(at, s.Now()))
 	if r.Lines == 2 {
-		return []string{r.first(s, m, r.Right, width), widget.Cut(widget.Dotted(t, kind, project, age, state(s, m), t.Muted.Render(Tags(s, m))), width)}
+		about := widget.Dotted(t, kind, project, age, state(s, m), t.Muted.Render(Tags(s, m)))
+		return []string{r.first(s, m, "", width), widget.Ends(about, r.Right, width)}
 	}
 	// One line is a table, whose columns go as it narrows.
 	var columns []string
@@ -76,8 +77,11 @@ func excerpt(s *shell.Shell, m *memory.Memory, marker Marker, room int) string {
 	if len(marker(text)) == 0 {
 		whole := s.Plain(m.Content)
 		if spans := marker(whole); len(spans) > 0 {
-			rest := whole[spans[0].Start:]
-			text = widget.Cut(widget.Cut(text, room/2)+" "+rest, room)
+			head := widget.Cut(text, room/2)
+			if space := strings.LastIndexByte(head, ' '); space > 0 {
+				head = head[:space] + "…"
+			}
+			text = widget.Cut(head+" "+whole[spans[0].Start:], room)
 		}
 	}
 	return widget.Highlight(text, marker(text), s.Theme.Match)

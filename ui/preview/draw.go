@@ -31,8 +31,12 @@ func (p *Screen) Draw(width, height int) []string {
 	if p.panes.Focus == &p.detail.Pane {
 		second = &p.detail.Pane
 	}
+	p.list.RowHeight = 2
 	switch {
 	case width >= 110 && rest.H >= 26:
+		if width < 190 {
+			p.list.RowHeight = 3 // so that a reason is read whole
+		}
 		left, right := rest.Left(width / 2)
 		upper, lower := right.Top(right.H / 2)
 		p.panes.Place(&p.weighed, left)
@@ -84,11 +88,15 @@ func (p *Screen) row(c *candidate, width int) []string {
 	t := p.s.Theme
 	title := widget.Cut(p.s.Title(&c.Memory), width)
 	title = widget.Highlight(title, p.answer.marker(title), t.Match)
-	why := t.Muted.Render(p.s.Line(c.Reason))
+	style, reason := t.Muted, p.s.Line(c.Reason)
 	if c.kept {
-		why = t.Good.Render(p.s.Line(c.Reason))
+		style = t.Good
 	}
-	return []string{widget.Ends(p.sign(c)+" "+title, widget.Similarity(t, c.Similarity), width), widget.Cut("  "+why, width)}
+	why := []string{style.Render(widget.Cut(reason, width-2))}
+	if p.list.RowHeight > 2 {
+		why = widget.Styled(style, reason, width-2)
+	}
+	return append([]string{widget.Ends(p.sign(c)+" "+title, widget.Similarity(t, c.Similarity), width)}, widget.Indent(widget.Indent(why))...)
 }
 
 // drawVerdict heads the detail with all that decided the candidate's fate.

@@ -63,7 +63,7 @@ type answer struct {
 func New(s *shell.Shell) *Screen {
 	p := &Screen{s: s, detail: inspect.NewDetail(s), box: newPrompt(), passing: true}
 	p.series.Settles = true
-	p.list = widget.List[*candidate]{ID: func(c *candidate) string { return c.Memory.ID }, Row: p.row, RowHeight: 2, Empty: p.empty}
+	p.list = widget.List[*candidate]{ID: func(c *candidate) string { return c.Memory.ID }, Row: p.row, Empty: p.empty}
 	p.block.Content, p.detail.Above = p.drawBlock, p.drawVerdict
 	p.asking.Body, p.weighed.Body, p.injected.Body = p.box, &p.list, &p.block
 	p.panes = widget.NewPanes(&p.asking, &p.weighed, &p.injected, &p.detail.Pane)

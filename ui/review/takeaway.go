@@ -28,7 +28,7 @@ type drawn struct {
 }
 
 var titles = map[review.Kind]string{
-	review.Saved: "Saved, and in use", review.Held: "Held until you keep it", review.Skipped: "Skipped",
+	review.Saved: "Saved, and in use", review.Held: "Held, not in use", review.Skipped: "Skipped",
 	review.Edited: "Edited by an agent", review.Deleted: "Deleted by an agent",
 }
 
