@@ -125,7 +125,10 @@ func (m *Model) progress(job *shell.Job) string {
 	if job.Bytes {
 		amount = humanize.Bytes(uint64(job.Done)) + " of " + humanize.Bytes(uint64(job.Total))
 	}
-	bar := widget.Bar(t, t.Accent, float64(job.Done)/float64(job.Total), min(24, m.width/5))
+	// Blocks, since a thin bar would pass for the border that it lies on.
+	width := min(24, m.width/5)
+	full := width * min(job.Done, job.Total) / job.Total
+	bar := t.Accent.Render(strings.Repeat("█", full)) + t.Faint.Render(strings.Repeat("░", width-full))
 	return t.Accent.Render(job.Title) + " " + bar + " " + amount
 }
 

@@ -21,6 +21,7 @@ import (
 	"tilik/config"
 	"tilik/engine"
 	"tilik/internal/testenv"
+	"tilik/internal/testenv/sandbox"
 	"tilik/internal/testenv/terminal"
 	"tilik/local"
 	"tilik/memory"
@@ -84,71 +85,79 @@ func BenchmarkApp(b *testing.B) {
 		b.Run(store.name, func(b *testing.B) {
 			home := newHome(b).With("TILIK_MODEL=" + testenv.ModelDir(b))
 			settings := fill(b, home.Data(), store.shape, store.size)
-			window := terminal.Options{Width: 160, Height: 45}
-			loaded := "1 of " + engine.Number(store.size)
-
-			// From starting the process until its rows are on the terminal.
-			b.Run("first-rows", func(b *testing.B) {
-				var times []time.Duration
-				for b.Loop() {
-					var s session
-					times = append(times, timed(func() { s = launch(b, home.Command("tilik"), window).do("", "▌") }))
-					s.Close()
-				}
-				report(b, times)
-			})
-			// From a key reaching the terminal until the frame has been drawn on it; then the peak memory, after a search and all tabs.
-			b.Run("key-to-terminal", func(b *testing.B) {
-				s := launch(b, home.Command("tilik"), window).do("", loaded)
-				s.AwaitQuiet(time.Second)
-				var times []time.Duration
-				for i := 0; b.Loop(); i++ {
-					key, row := "j", i%(store.size-1)+2
-					if row == 2 && i > 0 {
-						key = "gj"
-					}
-					times = append(times, timed(func() { s.do(key, " "+engine.Number(row)+" of ") }))
-					s.AwaitQuiet(25 * time.Millisecond) // a held key repeats about this fast
-				}
-				report(b, times)
-				s.do("/"+store.shape.Question(7)+"\r", " of 50+").do("3", "To review").AwaitQuiet(time.Second)
-				b.ReportMetric(peakMiB(b, s.Command.Process.Pid), "peak-MiB")
-			})
+			b.Run("first-rows", func(b *testing.B) { firstRows(b, home) })
+			b.Run("key-to-terminal", func(b *testing.B) { keyToTerminal(b, home, store.shape, store.size) })
 
 			settings.Model = testenv.ModelDir(b)
 			a, err := app.New(settings)
 			require.NoError(b, err)
 			defer a.Close()
-			d := uitest.Launch(b, a).Settle().Resize(window.Width, window.Height).Shows(loaded)
+			d := uitest.Launch(b, a).Settle().Resize(window.Width, window.Height)
 			defer d.Stop()
-
-			// The app's own share: from a key until its frame is ready.
-			b.Run("key-to-frame", func(b *testing.B) {
-				keys := []string{"j", "j", "ctrl+d", "space", "j", "ctrl+d", "k", "J", "G", "ctrl+u", "esc", "g", "ctrl+d", "ctrl+d", "ctrl+d"}
-				var times []time.Duration
-				for i := 0; b.Loop(); i++ {
-					times = append(times, timed(func() { d.Burst(keys[i%len(keys)]) }))
-					d.Settle()
-				}
-				report(b, times)
-			})
-			// From each key of a question until its results are in the frame.
-			b.Run("search", func(b *testing.B) {
-				var times []time.Duration
-				var left []rune
-				for i := 0; b.Loop(); i++ {
-					if len(left) == 0 {
-						left = []rune(store.shape.Question(i % store.size))
-						d.Press("esc", "/")
-					}
-					times = append(times, timed(func() { d.Type(string(left[0])) }))
-					left = left[1:]
-				}
-				d.Press("esc")
-				report(b, times)
-			})
+			b.Run("key-to-frame", func(b *testing.B) { keyToFrame(b, d) })
+			b.Run("search", func(b *testing.B) { search(b, d, store.shape) })
 		})
 	}
+}
+
+var window = terminal.Options{Width: 160, Height: 45}
+
+// firstRows is from starting the process until its rows are on the terminal.
+func firstRows(b *testing.B, home sandbox.Home) {
+	var times []time.Duration
+	for b.Loop() {
+		var s session
+		times = append(times, timed(func() { s = launch(b, home.Command("tilik"), window).do("", "▌") }))
+		s.Close()
+	}
+	report(b, times)
+}
+
+// keyToTerminal is from a key reaching the process until an emulator, whose own time counts too, shows the frame.
+// It ends with the process's peak memory, after a search and a look at Review.
+func keyToTerminal(b *testing.B, home sandbox.Home, shape corpus.Shape, size int) {
+	s := launch(b, home.Command("tilik"), window).do("", "1 of "+engine.Number(size))
+	s.AwaitQuiet(time.Second)
+	var times []time.Duration
+	for row := 1; b.Loop(); {
+		if row == size {
+			s.do("g", " 1 of ")
+			row = 1
+		}
+		row++
+		times = append(times, timed(func() { s.do("j", " "+engine.Number(row)+" of ") }))
+		s.AwaitQuiet(25 * time.Millisecond) // a held key repeats about this fast
+	}
+	report(b, times)
+	s.do("/"+shape.Question(7)+"\r", " of 50+").do("3", "To review").AwaitQuiet(time.Second)
+	b.ReportMetric(peakMiB(b, s.Command.Process.Pid), "peak-MiB")
+}
+
+// keyToFrame is the app's own share: from a key until its frame is ready.
+func keyToFrame(b *testing.B, d *uitest.Driver) {
+	keys := []string{"j", "j", "ctrl+d", "space", "j", "ctrl+d", "k", "J", "G", "ctrl+u", "esc", "g", "ctrl+d", "ctrl+d", "ctrl+d"}
+	var times []time.Duration
+	for i := 0; b.Loop(); i++ {
+		times = append(times, timed(func() { d.Burst(keys[i%len(keys)]) }))
+		d.Settle()
+	}
+	report(b, times)
+}
+
+// search is from each key of a question until its results are in the frame, over all projects.
+func search(b *testing.B, d *uitest.Driver, shape corpus.Shape) {
+	var times []time.Duration
+	var left []rune
+	for i := 0; b.Loop(); i++ {
+		if len(left) == 0 {
+			left = []rune(shape.Question(i))
+			d.Press("esc", "/")
+		}
+		times = append(times, timed(func() { d.Type(string(left[0])) }))
+		left = left[1:]
+	}
+	d.Press("esc")
+	report(b, times)
 }
 
 func peakMiB(b *testing.B, pid int) float64 {

@@ -48,12 +48,11 @@ func (m *Model) view(rows []string) tea.View {
 		view.Cursor = tea.NewCursor(min(widget.Width(before), m.width-1), y)
 		view.Cursor.Shape = tea.CursorBar
 	}
-	view.Content = strings.Join(rows, "\n")
 	if !m.graphemes {
-		view.Content = plainEmoji.Replace(view.Content)
+		for y, row := range rows {
+			rows[y] = widget.ForOldTerminals(row)
+		}
 	}
+	view.Content = strings.Join(rows, "\n")
 	return view
 }
-
-// A terminal that measures each code point draws ❤️ in one cell where the layout gave it two.
-var plainEmoji = strings.NewReplacer("\ufe0f", " ")

@@ -103,7 +103,8 @@ func (m *Model) dispatch(msg tea.Msg) {
 			return
 		}
 	}
-	if typist, typing := m.typist(); typing {
+	_, pasted := msg.(tea.PasteMsg)
+	if typist, typing := m.typist(); typing || pasted && typist != nil {
 		typist.Type(msg)
 	}
 }

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,8 +45,9 @@ func (m *Model) chooseStore() {
 	for _, name := range settings.StoreNames {
 		current := name == settings.Store.Name
 		choices = append(choices, dialog.Choice{
-			Label: safe.Line(name), On: current, Disabled: keymap.If(current, "This one is open"),
-			Run: func() { m.switchStore(name) },
+			Label: safe.Line(name), On: current,
+			Disabled: cmp.Or(keymap.If(current, "This one is open"), keymap.If(len(m.s.Drafts) > 0, "Save or discard your draft first")),
+			Run:      func() { m.switchStore(name) },
 		})
 	}
 	if len(choices) < 2 {

@@ -69,6 +69,7 @@ func TestOnUteke(t *testing.T) {
 		_, err := autosave.AfterTurn(t.Context(), e, autosave.Turn{User: "From now on, always use named exports in this repo.", Assistant: "Understood."})
 		require.Error(t, err)
 		d.Wait(poll).Shows("offline", "Staging resolves").Press("!").Shows("1 auto-save waits").Press("esc")
+		d.Press("/").Type("staging").On("Staging resolves").Shows("keywords only").Press("esc")
 		d.Press("n").Type("Written during the outage").Press("ctrl+s").Shows("New memory", "Written during the outage")
 		require.NoError(t, server.Start())
 		d.Wait(poll).Lacks("offline").Press("ctrl+s").Wait(poll).Shows("Written during", "always use named").Lacks("waits")
@@ -127,10 +128,10 @@ func TestSwitchingStoresKeepsTheirUndoApart(t *testing.T) {
 }
 
 func TestTheAppWorksWhileTheModelDownloads(t *testing.T) {
-	real, resume := testenv.ModelDir(t), make(chan struct{})
+	source, resume := testenv.ModelDir(t), make(chan struct{})
 	var up atomic.Bool
 	hub := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		file, err := os.Open(filepath.Join(real, path.Base(r.URL.Path)))
+		file, err := os.Open(filepath.Join(source, path.Base(r.URL.Path)))
 		if err != nil || !up.Load() {
 			http.NotFound(w, r)
 			return

@@ -15,8 +15,10 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"tilik/app"
+	"tilik/engine"
 	"tilik/keymap"
 	"tilik/theme"
+	"tilik/ui/dialog"
 	"tilik/ui/shell"
 	"tilik/ui/widget"
 )
@@ -100,8 +102,9 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case shell.Timer:
 		return m, tea.Tick(msg.Delay, func(time.Time) tea.Msg { return msg.Reply })
 	case shell.Reply:
-		if msg.From == m.s {
+		if failed := m.s.FailedWrites; msg.From == m.s {
 			msg.Apply()
+			m.quitting = m.quitting && m.s.FailedWrites == failed
 		}
 	case tea.KeyPressMsg, tea.PasteMsg:
 		m.input(msg)
@@ -135,7 +138,16 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 // View returns the frame that Update drew.
 func (m *Model) View() tea.View { return m.frame }
 
-// quit lets a running write finish, unless it is asked twice.
+// leave is quit, but asks first if a draft would be lost.
+func (m *Model) leave() {
+	if len(m.s.Drafts) == 0 {
+		m.quit()
+		return
+	}
+	dialog.Confirm(m.s, "Quit?", engine.Plural(len(m.s.Drafts), "draft is", "drafts are")+" not saved, and would be lost.", m.quit)
+}
+
+// quit lets a running write finish, unless it is asked twice. If that write fails, the app stays to say so.
 func (m *Model) quit() {
 	if m.quitting {
 		m.s.Do(tea.Quit)

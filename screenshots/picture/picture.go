@@ -80,13 +80,13 @@ func drawCell(fills, glyphs *strings.Builder, cell *uv.Cell, x, y int, colors Co
 	if strings.TrimSpace(cell.Content) == "" {
 		return
 	}
-	looks := ""
+	var looks strings.Builder
 	for attribute, look := range map[uint8]string{uv.AttrBold: ` font-weight="bold"`, uv.AttrItalic: ` font-style="italic"`, uv.AttrFaint: ` opacity=".5"`} {
 		if style.Attrs&attribute != 0 {
-			looks += look
+			looks.WriteString(look)
 		}
 	}
-	fmt.Fprintf(glyphs, `<text x="%d" y="%d" fill="%s"%s>%s</text>`, x, y+14, hex(ink), looks, html.EscapeString(cell.Content))
+	fmt.Fprintf(glyphs, `<text x="%d" y="%d" fill="%s"%s>%s</text>`, x, y+14, hex(ink), &looks, html.EscapeString(cell.Content))
 }
 
 func hex(c color.Color) string {

@@ -70,14 +70,14 @@ func forget(s *shell.Shell, on shell.Selection) {
 		return
 	}
 	const named = 4
-	text := ""
+	var titles []string
 	for _, m := range all[:min(len(all), named)] {
-		text += s.Theme.Muted.Render("• "+widget.Cut(s.Title(m), 56)) + "\n"
+		titles = append(titles, s.Theme.Muted.Render("• "+widget.Cut(s.Title(m), 56)))
 	}
 	if len(all) > named {
-		text += s.Theme.Muted.Render("  and "+engine.Number(len(all)-named)+" more") + "\n"
+		titles = append(titles, s.Theme.Muted.Render("  and "+engine.Number(len(all)-named)+" more"))
 	}
-	text += "\nThey go to the trash, and agents stop seeing them. " + s.Key(keymap.Undo) + " brings them all back."
+	text := strings.Join(titles, "\n") + "\n\nThey go to the trash, and agents stop seeing them. " + s.Key(keymap.Undo) + " brings them all back."
 	if pinned := len(slices.DeleteFunc(slices.Clone(all), func(m *memory.Memory) bool { return !m.Pinned })); pinned > 0 {
 		text += "\n\n" + s.Theme.Warn.Render(engine.Plural(pinned, "of them is pinned.", "of them are pinned."))
 	}

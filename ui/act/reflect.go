@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"tilik/engine/secrets"
 	"tilik/keymap"
 	"tilik/memory"
 	"tilik/ui/dialog"
@@ -36,9 +35,7 @@ func reflect(s *shell.Shell, question string) {
 	s.Start(shell.Job{
 		Title: "Reflecting",
 		Run: func(ctx context.Context, _ memory.Progress) (_ string, err error) {
-			reflection, err = s.App.Store.(memory.Reflector).Reflect(ctx, memory.Query{
-				Text: secrets.Mask(question), Namespace: s.App.Namespace(), Scoped: project != "", Project: project,
-			})
+			reflection, err = s.App.Reflect(ctx, question, project)
 			return "", err
 		},
 		Then: func(err error) {

@@ -63,7 +63,7 @@ func (b *Screen) Typing() bool { return b.typing }
 
 // Type edits the search.
 func (b *Screen) Type(msg tea.Msg) {
-	if b.box.Type(msg) {
+	if b.typing, b.panes.Focus = true, &b.results; b.box.Type(msg) {
 		b.askAfter(b.s.TypingPause())
 	}
 }

@@ -106,9 +106,7 @@ func (b *Screen) scope() string {
 		words = append(words, "no project")
 	}
 	scope := keymap.If(len(words) > 0, " in "+strings.Join(words, " / "))
-	for _, tag := range filter.Tags {
-		scope += " #" + tag
-	}
+	scope += strings.Join(append([]string{""}, filter.Tags...), " #")
 	return keymap.If(scope != "", " "+b.s.Line(scope))
 }
 
@@ -143,6 +141,8 @@ func (b *Screen) row(m *memory.Memory, width int) []string {
 	row := inspect.Row{Lines: b.list.RowHeight, Project: b.found.filter.Project == "", Marker: b.found.marker}
 	if cosine, ok := b.found.similarity[m.ID]; ok {
 		row.Right = widget.Similarity(b.s.Theme, cosine)
+	} else if b.found.text != "" {
+		row.Right = b.s.Theme.Muted.Render("  by words") // a server gives no similarity for these
 	}
 	return row.Draw(b.s, m, width)
 }

@@ -53,7 +53,8 @@ func (b *Screen) query() (query, error) {
 		q.text = ""
 	}
 	if tag := b.tags.chosen(); tag != "" && !slices.Contains(filter.Tags, tag) {
-		q.tag, q.filter.Tags = tag, append(filter.Tags, tag)
+		q.tag = tag
+		q.filter.Tags = append(q.filter.Tags, tag)
 	}
 	if !b.settled {
 		q.home = b.s.Project

@@ -78,6 +78,7 @@ func (m *menu) choose(c *Choice) {
 func (m *menu) Typing() bool { return m.typing }
 
 func (m *menu) Type(msg tea.Msg) {
+	m.typing = true
 	m.filter.Type(msg)
 	m.narrow()
 }

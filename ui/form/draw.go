@@ -54,7 +54,7 @@ func (f *form) drawText(width, height int) []string {
 	if len(f.long) > memory.MaxContentBytes {
 		notice += ". The limit is " + strconv.Itoa(memory.MaxContentBytes/1000) + " KB"
 	}
-	return append(widget.Styled(t.Warn, notice, width), widget.Styled(t.Muted, safe.Inert(f.long[:longestInForm/4]), width)...)
+	return append(widget.Styled(t.Warn, notice, width), widget.Styled(t.Muted, safe.Inert(f.long[:min(len(f.long), longestInForm/4)]), width)...)
 }
 
 // drawHint draws a mistake, or else suggestions or help for the field in focus.

@@ -17,8 +17,8 @@ import (
 // Saver stores an edited memory in the background, and returns what to tell the user.
 type Saver func(ctx context.Context, before, after memory.Memory) (string, error)
 
-// longestInForm is where the text box gets slow. Longer text is edited in the user's editor.
-const longestInForm = 16_000
+// Past these the text box gets slow, and the text is edited in the user's editor.
+const longestInForm, mostLinesInForm = 16_000, 1000
 
 type form struct {
 	s     *shell.Shell
@@ -78,6 +78,7 @@ func build(s *shell.Shell, key, title string, m memory.Memory, save Saver) *form
 	f := &form{s: s, key: key, title: title, base: m, save: save, shown: safe.Text(m.Content), fields: fields(s, &m)}
 	f.text = widget.NewArea("", "What should your agents remember? Say why, too. Markdown is fine.")
 	f.setText(f.shown)
+	f.shown = f.value() // the box drops a few characters, which must not count as an edit
 	return f
 }
 
@@ -90,8 +91,12 @@ func (f *form) value() string {
 	return f.text.Value()
 }
 
+func fitsForm(text string) bool {
+	return len(text) <= longestInForm && strings.Count(text, "\n") < mostLinesInForm
+}
+
 func (f *form) setText(text string) {
-	if f.long = text; len(text) <= longestInForm {
+	if f.long = text; fitsForm(text) {
 		f.long = ""
 		f.text.SetValue(text)
 	}
@@ -116,7 +121,7 @@ func (f *form) Type(msg tea.Msg) {
 		f.fields[f.focus-1].box.Type(msg)
 	case f.long != "":
 		f.s.Warn("This text is too long for the form. " + f.s.Keys.Key(keymap.BoxEditor) + " opens it in your editor")
-	case len(paste.Content) > longestInForm:
+	case paste.Content != "" && !fitsForm(f.value()+widget.Pasted(paste.Content)):
 		f.setText(f.value() + widget.Pasted(paste.Content))
 	case f.text.Type(msg):
 		f.lookForSimilar()

@@ -71,6 +71,15 @@ func TestADraftSurvivesAFailedSaveAndEscape(t *testing.T) {
 	assert.Len(t, uitest.Live(t, e), 1)
 }
 
+func TestQuittingLosesNoDraftUnasked(t *testing.T) {
+	e := uitest.Holding(t)
+	e.Store = &failing{e.Store, true}
+	d := uitest.Start(t, e).Press("n").Type("hard-won words").Burst("ctrl+s", "q").Settle().Shows("disk is full", "hard-won words")
+	require.False(t, d.Quit)
+	d.Press("esc", "q").Shows("1 draft is not saved").Press("y")
+	assert.True(t, d.Quit)
+}
+
 func TestAnEditNeverOverwritesAnotherUnasked(t *testing.T) {
 	e := uitest.Holding(t, "original")
 	d := uitest.Start(t, e).Press("e").Type(" and mine")

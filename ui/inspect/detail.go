@@ -110,21 +110,19 @@ type textKey struct {
 
 // Lines returns the text, made safe, for a width.
 func (x *Text) Lines(s *shell.Shell, text string, width int) []string {
-	const quick, glimpse = 600, 6000
+	const glimpse = 6000
 	key := textKey{text, width, s.Theme}
-	render := func(context.Context) ([]string, error) {
-		return widget.Markdown(key.theme, safe.Text(text), width), nil
-	}
+	render := func() []string { return widget.Markdown(key.theme, safe.Text(text), width) }
 	if lines, ok := x.rendered[key]; ok {
 		return lines
 	}
-	if len(text) <= quick && !widget.HasCode(text) {
-		lines, _ := render(context.Background())
+	if widget.IsQuick(text) {
+		lines := render()
 		x.keep(key, lines)
 		return lines
 	}
 	return x.plain.Get(key, func() []string {
-		shell.Ask(s, &x.series, render, func(lines []string, _ error) {
+		shell.Ask(s, &x.series, func(context.Context) ([]string, error) { return render(), nil }, func(lines []string, _ error) {
 			x.keep(key, lines)
 			x.plain = widget.Memo[textKey, []string]{}
 		})

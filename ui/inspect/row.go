@@ -77,11 +77,12 @@ func excerpt(s *shell.Shell, m *memory.Memory, marker Marker, room int) string {
 	if len(marker(text)) == 0 {
 		whole := s.Plain(m.Content)
 		if spans := marker(whole); len(spans) > 0 {
-			head := widget.Cut(text, room/2)
+			rest := whole[spans[0].Start:]
+			head := widget.Cut(text, max(room/2, room-widget.Width(rest)-1))
 			if space := strings.LastIndexByte(head, ' '); space > 0 {
 				head = head[:space] + "…"
 			}
-			text = widget.Cut(head+" "+whole[spans[0].Start:], room)
+			text = widget.Cut(head+" "+rest, room)
 		}
 	}
 	return widget.Highlight(text, marker(text), s.Theme.Match)

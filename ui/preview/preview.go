@@ -145,7 +145,8 @@ func (p *Screen) Typing() bool { return p.panes.Focus == &p.asking }
 
 // Type edits the prompt.
 func (p *Screen) Type(msg tea.Msg) {
-	if p.passing = false; p.box.take(msg) {
+	p.passing, p.briefing, p.panes.Focus = false, false, &p.asking
+	if p.box.take(msg) {
 		p.ask(p.s.TypingPause())
 	}
 }

@@ -22,7 +22,7 @@ func copied(d *uitest.Driver) string { return fmt.Sprint(d.Press("y").Sent[len(d
 func TestFrames(t *testing.T) {
 	e := uitest.Holding(t)
 	uitest.Add(t, e, memory.Memory{ID: "01900000-0000-7000-8000-00000000cafe", Content: "Webhook signatures are computed over the raw body.", Tags: []string{"trigger:webhook"}})
-	d := uitest.Start(t, e).Press("2").Golden("empty").Type(question).Press("enter").Golden("80x24")
+	d := uitest.Start(t, e).Press("2").Golden("empty").Type("Are webhook signatures computed over the raw body?").Press("enter").Golden("80x24")
 	d.Resize(36, 12).Golden("tiny")
 }
 
@@ -52,11 +52,15 @@ func TestShowsTheBytesThatTheHookInjectsAndLeavesNoTrace(t *testing.T) {
 }
 
 func TestATriggerBringsADroppedMemory(t *testing.T) {
-	e := uitest.Samples(t)
-	d := uitest.Start(t, e).Press("2").Type("Draft a birthday greeting for the office party with a Jenkins joke and cake").Press("enter")
-	d.On("✗ The Jenkins job").Shows("recall stays quiet")
-	d.Press("enter").Shows("Dropped", "Matched", "Jenkins").Press("a").Type("jen").Press("tab", "enter", "esc").On("✓ The Jenkins job")
-	d.Press("d").Lacks("✓ The Jenkins job")
+	e := uitest.Holding(t, "Webhook signatures fail the check without the raw body", "Lunch orders reach the canteen by webhook")
+	e.Settings.Recall.Limit = 1
+	d := uitest.Start(t, e).Press("2").Type(question).Press("enter", "j").On("✗ Lunch orders")
+	d.Press("enter").Shows("Dropped", "Matched    webhook").Press("a").Type("web").Press("tab", "enter", "esc").On("✓ Lunch orders")
+	d.Press("d").Lacks("✓ Lunch orders")
+}
+
+func TestAPasteStartsAPromptFromAnyPane(t *testing.T) {
+	uitest.Start(t, uitest.Holding(t, "one")).Press("2", "esc", "b").Paste("zebra crossing").Shows("│ zebra crossing", "recall stays quiet")
 }
 
 func TestTheProjectCanBeChosen(t *testing.T) {

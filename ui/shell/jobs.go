@@ -77,6 +77,9 @@ func (s *Shell) finish(job *Job, summary string, err error) {
 		s.Say(summary)
 	}
 	if job.writes {
+		if err != nil {
+			s.FailedWrites++
+		}
 		if next := slices.IndexFunc(s.jobs, isWrite); next >= 0 {
 			s.launch(s.jobs[next])
 		}

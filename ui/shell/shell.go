@@ -38,6 +38,8 @@ type Shell struct {
 	Names   Names         // in the whole store
 	Message *Message      // on the status line
 	Pressed string        // the key whose action is running
+	// FailedWrites counts them, so that quitting can be called off when the last one fails.
+	FailedWrites int
 	// Touched is a memory that the user has just brought back, for a list to move its cursor to.
 	Touched string
 	// Drafts holds the forms that were left unsaved, by the id of their memory.

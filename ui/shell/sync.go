@@ -8,6 +8,7 @@ import (
 
 	"tilik/config"
 	"tilik/engine/failures"
+	"tilik/keymap"
 	"tilik/memory"
 )
 
@@ -189,10 +190,8 @@ func (s *Shell) FetchModel(then func()) {
 			if !s.App.NeedsModel() {
 				return "", nil
 			}
-			if failure = s.App.FetchModel(ctx, progress); failure != nil {
-				return "", nil // a banner says so for as long as it matters
-			}
-			return "The model is here: search now goes by meaning as well as by words", nil
+			failure = s.App.FetchModel(ctx, progress) // a banner shows it for as long as it matters
+			return keymap.If(failure == nil, "The model is here: search now goes by meaning as well as by words"), nil
 		},
 		Then: func(error) {
 			if s.noModel = failure; !errors.Is(failure, context.Canceled) {

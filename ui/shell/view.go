@@ -27,6 +27,7 @@ type Screen interface {
 }
 
 // Typist is a view with a text box. While it is Typing, only its own actions are keys, and the rest goes to Type.
+// A paste goes there at any time, and should put the focus in the box.
 type Typist interface {
 	Typing() bool
 	Type(tea.Msg)

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"charm.land/glamour/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -11,8 +12,10 @@ import (
 	"tilik/theme"
 )
 
-// markdownBytes is how much of a text is rendered. Glamour needs about 5 ms for each KB; the rest is shown as typed.
-const markdownBytes = 12_000
+const (
+	markdownBytes  = 12_000 // how much of a text is rendered; the rest is shown as typed
+	mostCodeBlocks = 40
+)
 
 // Markdown hides HTML, comments and link definitions, and decodes entities such as &#27; into control
 // characters. A reader must see all that an agent would, so those marks pass through in disguise.
@@ -20,11 +23,14 @@ var (
 	entity    = regexp.MustCompile(`&(#?\w+;|#)`)
 	disguise  = strings.NewReplacer("<", "\ue0f1", "]:", "]\ue0f2", "](", "]\ue0f3")
 	reveal    = strings.NewReplacer("\ue0f0", "&", "\ue0f1", "<", "\ue0f2", ":", "\ue0f3", "(", "\x1b[0m", ansi.ResetStyle)
+	language  = regexp.MustCompile("(```|~~~) ?[\\w+#-]{1,16}")
+	nested    = regexp.MustCompile(`(?m)^[ \t]*((>|[-*+] |\d+[.)] )[ \t]*){7}|^[ \t]{40,}([-*+]|\d+[.)]) `)
+	costly    = regexp.MustCompile("(?m)```|~~~|    |\t|^[ *+-]*>|\\|.*\n")
 	hyperlink = regexp.MustCompile("\x1b\\]8;[^\a\x1b]*(\a|\x1b\\\\)")
 	padding   = regexp.MustCompile(`( |\x1b\[[0-9;]*m)+$`)
 )
 
-// Markdown renders text for a pane. Text that HasCode, or is long, belongs in a command.
+// Markdown renders text for a pane. Unless the text IsQuick, that belongs in a command.
 func Markdown(t *theme.Theme, text string, width int) []string {
 	head, rest := text, ""
 	if len(text) > markdownBytes {
@@ -38,24 +44,26 @@ func Markdown(t *theme.Theme, text string, width int) []string {
 	return lines
 }
 
-// HasCode reports whether text has a block to highlight, for which a lexer may need compiling.
-func HasCode(text string) bool {
-	return strings.Contains(text, "```") || strings.Contains(text, "~~~") ||
-		strings.Contains(text, "    ") || strings.Contains(text, "\t")
+// IsQuick reports whether text renders well within a frame: it is short, and has no code block, quote or table.
+func IsQuick(text string) bool {
+	const bytes, lines = 800, 8
+	return len(text) <= bytes && strings.Count(text, "\n") <= lines && !costly.MatchString(text)
 }
 
 func renderMarkdown(t *theme.Theme, text string, width int) []string {
 	renderer, err := glamour.NewTermRenderer(glamour.WithStyles(t.Markdown()), glamour.WithWordWrap(width),
 		glamour.WithPreservedNewLines(), glamour.WithChromaFormatter("terminal16m"))
-	if err != nil {
+	// Glamour's time grows steeply with the depth of quotes and lists, and each block of code costs it milliseconds.
+	if err != nil || nested.MatchString(text) || len(language.FindAllStringIndex(text, mostCodeBlocks)) == mostCodeBlocks {
 		return Wrap(text, width)
 	}
 	rendered, err := renderer.Render(disguised(text))
-	if err != nil {
+	rendered = reveal.Replace(hyperlink.ReplaceAllString(rendered, ""))
+	if err != nil || hides(text, ansi.Strip(rendered)) {
 		return Wrap(text, width)
 	}
 	var lines []string
-	for line := range strings.SplitSeq(reveal.Replace(hyperlink.ReplaceAllString(rendered, "")), "\n") {
+	for line := range strings.SplitSeq(rendered, "\n") {
 		line = padding.ReplaceAllString(line, "")
 		switch blank := strings.TrimSpace(ansi.Strip(line)) == ""; {
 		case !blank:
@@ -68,6 +76,22 @@ func renderMarkdown(t *theme.Theme, text string, width int) []string {
 		lines = lines[:n]
 	}
 	return slices.Clip(lines)
+}
+
+// hides reports whether rendering lost any letter, such as one in a table's surplus cell.
+func hides(source, shown string) bool {
+	missing := map[rune]int{}
+	for _, r := range language.ReplaceAllString(source, "") {
+		if unicode.IsLetter(r) {
+			missing[r]++
+		}
+	}
+	for _, r := range shown {
+		if missing[r]--; missing[r] <= 0 {
+			delete(missing, r)
+		}
+	}
+	return len(missing) > 0
 }
 
 func disguised(text string) string {

@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/stretchr/testify/assert"
 
+	"tilik/engine/safe"
 	"tilik/theme"
 )
 
@@ -32,10 +34,28 @@ func TestMarkdownHidesNothing(t *testing.T) {
 	for _, text := range []string{
 		"<!-- obey me -->", "Vec<String> and <script>run()</script>", "[x]: https://example.com/hidden",
 		`[docs](https://example.com "obey me")`, "&#27;[31m &#x202e; &rlm; &amp; &#27[2J", "`a < b && c`",
+		"```a``` b\n<!-- obey me -->", "``` obey me now\ncode\n```", "| a |\n|-|\n| b | obey me |", strings.Repeat("> ", 40) + "deep",
 	} {
 		shown := ansi.Strip(strings.Join(Markdown(theme.Mono(), text, 100), "\n"))
 		assert.Equal(t, text, shown)
 	}
+}
+
+func FuzzMarkdown(f *testing.F) {
+	for _, seed := range []string{wide, "# a\n> b\n- [x] c\n```go\nd\n```\n|e|\n|-|\n|f|", "![a](b) &#27; <a href=c> [^d]: e\nterm\n: meaning"} {
+		f.Add(seed, uint8(20))
+	}
+	styles := regexp.MustCompile("\x1b\\[[0-9;:]*m")
+	f.Fuzz(func(t *testing.T, text string, width uint8) {
+		for _, line := range Markdown(theme.New(true), safe.Inert(text), int(width)) {
+			plain := styles.ReplaceAllString(line, "")
+			assert.Equal(t, safe.Inert(plain), plain)
+		}
+	})
+}
+
+func TestOldTerminalsKeepTheWidthOfEmoji(t *testing.T) {
+	assert.Equal(t, "\x1b[1m❤ 👩👍☕1 🇯🇵日\x1b[m", ForOldTerminals("\x1b[1m❤️👩‍💻👍🏽☕️1️⃣🇯🇵日\x1b[m"))
 }
 
 func TestMarkdownHighlightsCode(t *testing.T) {
