@@ -82,10 +82,14 @@ func (d *difference) onlyOneSlot() bool {
 	return d.onlySlots() && !slices.ContainsFunc(d.slots, func(s slot) bool { return s.a[0].key != d.slots[0].a[0].key || s.b[0].key != d.slots[0].b[0].key })
 }
 
-// bothCanHold spots two prohibitions, and a rule beside its exception for one environment.
+// bothCanHold spots two prohibitions, two chores ("run the linter", "run the tests"),
+// and a rule beside its exception for one environment.
 func (d *difference) bothCanHold() bool {
-	if d.onlyOneSlot() && d.onlyA[0].negated && d.onlyB[0].negated && d.onlyA[0].kind != number {
-		return true
+	if d.onlyOneSlot() {
+		x, y := d.onlyA[0], d.onlyB[0]
+		if x.negated && y.negated && x.kind != number || x.chore && y.chore {
+			return true
+		}
 	}
 	return slices.ContainsFunc(d.onlyA, is(label)) || slices.ContainsFunc(d.onlyB, is(label))
 }
@@ -189,16 +193,32 @@ func (t *Text) stances() map[string]uint8 {
 	return stances
 }
 
-// swapped finds two numbers, or the two sides of a "before", that are all that differs and have changed places.
+// swapped finds words that have changed places in a sentence that is otherwise the same. In a list, only numbers count.
 func (d *difference) swapped() (x, y token, found bool) {
-	a, b := unalikeMiddles(d.a.tokens, d.b.tokens)
-	if len(a) < 2 || len(a) != len(b) {
+	a, b := d.a.tokens, d.b.tokens
+	if len(a) != len(b) || len(d.onlyA)+len(d.onlyB) > 0 {
 		return x, y, false
 	}
-	x, y = a[0], a[len(a)-1]
-	rest, _ := unalikeMiddles(a[1:len(a)-1], b[1:len(b)-1])
-	ordered := slices.ContainsFunc(a[1:len(a)-1], func(t token) bool { return t.key == "before" || t.key == "after" || t.key == "then" })
-	return x, y, len(rest) == 0 && x.key == b[len(b)-1].key && y.key == b[0].key && (ordered || x.kind == number && y.kind == number)
+	var moved, movedNumbers []int
+	for i := range a {
+		switch {
+		case a[i].key != b[i].key && a[i].kind == number && b[i].kind == number:
+			movedNumbers = append(movedNumbers, i)
+		case a[i].frame != b[i].frame:
+			return x, y, false
+		case a[i].key != b[i].key:
+			moved = append(moved, i)
+		}
+	}
+	switch {
+	case len(moved) == 0 && len(movedNumbers) > 0:
+		return a[movedNumbers[0]], b[movedNumbers[0]], true
+	case len(moved) != 2 || len(movedNumbers) > 0:
+		return x, y, false
+	}
+	x, y = a[moved[0]], a[moved[1]]
+	apart := moved[1] > moved[0]+1 || y.frame != ""
+	return x, y, apart && (!x.listed || !y.listed)
 }
 
 // addsDetail reports whether one text has a number or label that folding the two into one would lose.

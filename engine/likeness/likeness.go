@@ -31,12 +31,12 @@ const NoCosine = -2
 const MinCosine = 0.55
 
 const (
-	minOverlap     = 0.2  // share of words in common, below which nothing else is looked at
-	alikeOverlap   = 0.6  // share of words in common that makes texts alike, absent a cosine
-	usualCosine    = 0.8  // the cosine that neither lowers nor raises that share
-	cosineWeight   = 2.5  // how far a higher cosine lowers it
-	templateCosine = 0.9  // below it, several words replaced in place make another statement
-	minSizeRatio   = 0.55 // a text much longer than another says more than it
+	minOverlap   = 0.2  // share of words in common, below which nothing else is looked at
+	alikeOverlap = 0.6  // share of words in common that makes texts alike, absent a cosine
+	usualCosine  = 0.8  // the cosine that neither lowers nor raises that share
+	cosineWeight = 2.5  // how far a higher cosine lowers it
+	synonymShift = 0.35 // words replaced in place are synonyms if the cosine falls by less than this of their share
+	minSizeRatio = 0.55 // a text much longer than another says more than it
 )
 
 // Compare relates two texts. cosine is theirs under the local model, or NoCosine.
@@ -65,7 +65,7 @@ func Compare(a, b *Text, cosine float64) Verdict {
 		return Verdict{Distinct, "different statements"}
 	}
 	switch small, large := min(len(a.bag), len(b.bag)), max(len(a.bag), len(b.bag)); {
-	case overlap < needed, d.onlySlots() && cosine < templateCosine:
+	case overlap < needed, d.onlySlots() && 1-cosine > synonymShift*(1-overlap):
 		return Verdict{Distinct, "different statements"}
 	case float64(small) < minSizeRatio*float64(large) || d.addsDetail():
 		return Verdict{Distinct, "one says more than the other"}

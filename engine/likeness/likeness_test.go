@@ -93,3 +93,14 @@ func BenchmarkCompare(b *testing.B) {
 		likeness.Compare(x, y, 0.9)
 	}
 }
+
+// Auto-save folds a text that is the Same, so this mistake would lose it.
+func TestNothingThatDiffersIsTheSame(t *testing.T) {
+	for _, path := range pairFiles {
+		for _, p := range readPairs(t, path) {
+			if p.want != likeness.Same {
+				assert.NotEqual(t, likeness.Same, compare(p.a, p.b, likeness.NoCosine).Kind, p)
+			}
+		}
+	}
+}

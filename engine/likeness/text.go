@@ -22,7 +22,10 @@ type token struct {
 	key     string // equal for words that mean the same
 	kind    tokenKind
 	negated bool
-	subject bool // it names what the statement is about, rather than what is said of it
+	frame   string // the word before it, if that carries no meaning itself
+	listed  bool   // it stands beside an "and", an "or" or a comma
+	chore   bool   // it is what an order is about: the "tests" of "run the tests first"
+	subject bool   // it names what the statement is about, rather than what is said of it
 }
 
 type tokenKind uint8
@@ -156,7 +159,10 @@ func (r *reader) read(pieces []piece, i int) (extra int) {
 }
 
 func (r *reader) readContent(p piece, before, after string, opening bool) (extra int) {
-	t := token{word: p.word}
+	t := token{word: p.word, listed: isJoiner(before) || isJoiner(after)}
+	if words.Term(before) == "" {
+		t.frame = before
+	}
 	if after == "out" && words.Term(p.folded) == "time" {
 		p.folded, extra = "timeout", 1
 	}
@@ -165,7 +171,7 @@ func (r *reader) readContent(p piece, before, after string, opening bool) (extra
 		if usesUnit {
 			t.word, extra = p.word+" "+after, 1
 		} else if isCounted(before) {
-			t.kind = label
+			t.key, t.kind = r.lastKey()+" "+key, label // "shard 2" is not "queue 2"
 		}
 	} else {
 		t.key, t.negated = keyOf(p.folded)
@@ -173,6 +179,7 @@ func (r *reader) readContent(p piece, before, after string, opening bool) (extra
 		if isLetterLabel(p.word, opening) {
 			t.key, t.kind = p.word, name
 		}
+		t.chore = t.kind == plain && before == "the" && len(r.tokens) == r.clause+1 && !r.tokens[r.clause].subject
 		if t.kind == plain && isVerb(p.folded, before, after, opening) {
 			r.inSubject = false
 		}
@@ -185,6 +192,15 @@ func (r *reader) readContent(p piece, before, after string, opening bool) (extra
 	}
 	return extra
 }
+
+func (r *reader) lastKey() string {
+	if len(r.tokens) == 0 {
+		return ""
+	}
+	return r.tokens[len(r.tokens)-1].key
+}
+
+func isJoiner(word string) bool { return word == "and" || word == "or" || word == "," }
 
 func foldedAt(pieces []piece, i int) string {
 	if i < 0 || i >= len(pieces) {

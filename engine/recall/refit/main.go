@@ -1,6 +1,8 @@
+//go:build dev
+
 // Command refit fits the recall gate on labelled sets, and prints its figures cross-validated by project.
 //
-//	go run ./engine/recall/refit [-write engine/recall/gate/weights.go] SET...
+//	go run -tags dev ./engine/recall/refit [-write engine/recall/gate/weights.go] SET...
 //
 // A set is a folder like engine/recall/testdata/practice.
 package main
