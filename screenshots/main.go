@@ -1,6 +1,8 @@
+//go:build dev
+
 // Command screenshots takes the pictures in this folder from the real program, running `tilik demo` in a pseudo-terminal.
 //
-//	go run ./screenshots [NAME...]
+//	go run -tags dev ./screenshots [NAME...]
 //
 // It needs the embedding model, rsvg-convert, ImageMagick's convert, and the font DejaVu Sans Mono.
 package main

@@ -57,15 +57,17 @@ func (m *Model) input(msg tea.Msg) {
 
 func (m *Model) mustWait(msg tea.Msg) bool {
 	key, isKey := msg.(tea.KeyPressMsg)
-	if _, typing := m.typist(); typing || !isKey || len(m.s.Dialogs()) > 0 || !m.s.Settling() {
+	if _, typing := m.typist(); typing || !isKey || len(m.s.Dialogs()) > 0 || !m.s.Settling() && !m.s.Writing() {
 		return false
 	}
 	action, ok := m.s.Keys.Find(m.actions(), key.String())
-	if !ok {
+	switch {
+	case !ok || action.Group == keymap.Everywhere || action.Group == keymap.Browse:
 		return false
+	case action.Group == keymap.Lists:
+		return m.s.Settling() // so that moving about stays quick during a long write
 	}
-	return action.Group != keymap.Everywhere && action.Group != keymap.Lists && action.Group != keymap.Browse ||
-		action.Binding == keymap.MarkAll
+	return true
 }
 
 func (m *Model) limitHold() {

@@ -39,6 +39,7 @@ func TestKeysTypedAheadActOnTheRowsTheyWouldHaveSeen(t *testing.T) {
 	require.Len(t, uitest.Live(t, e), 2)
 	d.Burst("/", "f", "i", "f", "enter", "d").Settle()
 	assert.Equal(t, "fourth", uitest.Live(t, e)[0].Content)
+	d.Burst("u", "u", "u", "esc").Settle().Burst("/", "f", "o", "u", "r", "t", "h", "enter", "space").Settle().Shows("1 marked").On("fourth")
 }
 
 func TestTrashRestoresAndRefusesEdits(t *testing.T) {

@@ -76,7 +76,7 @@ func Ask[T any](s *Shell, l *Latest, work func(context.Context) (T, error), then
 func AskAfter[T any](s *Shell, l *Latest, pause time.Duration, work func(context.Context) (T, error), then func(T, error)) {
 	l.Drop()
 	l.waiting = true
-	if l.Settles {
+	if l.Settles && !s.unasked {
 		s.settling[l] = true
 	}
 	generation := l.generation

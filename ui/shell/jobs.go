@@ -111,5 +111,6 @@ func (s *Shell) Settling() bool {
 		}
 		delete(s.settling, series)
 	}
-	return s.Writing()
+	first := slices.IndexFunc(s.jobs, isWrite)
+	return first >= 0 && !s.jobs[first].Slow
 }

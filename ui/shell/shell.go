@@ -52,6 +52,7 @@ type Shell struct {
 	dialogs  []View
 	jobs     []*Job
 	settling map[*Latest]bool
+	unasked  bool // the screens are refreshing for a change that no key made
 	lines    map[string]string
 	health
 }

@@ -70,7 +70,7 @@ func (s *Shell) Reload() {
 	s.syncing, s.Loading = true, true
 	Stream(s.ctx, s, func(ctx context.Context, report func(struct{})) (bool, error) {
 		return true, s.Catalog.Load(ctx, func() { report(struct{}{}) })
-	}, func(struct{}) { s.Changed() }, func(changed bool, err error) {
+	}, func(struct{}) { s.arrived() }, func(changed bool, err error) {
 		s.synced(changed, err)
 		s.prepareModel()
 	})
@@ -110,13 +110,19 @@ func (s *Shell) synced(changed bool, err error) {
 		s.describe()
 	}
 	if changed || recovered {
-		s.Changed()
+		s.arrived()
 	}
 	s.tendOutbox(recovered)
 	if again := s.again; again != nil {
 		s.again = nil
 		again()
 	}
+}
+
+func (s *Shell) arrived() {
+	s.unasked = true
+	s.Changed()
+	s.unasked = false
 }
 
 func (s *Shell) afterWrite() {
