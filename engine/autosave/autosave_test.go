@@ -1,6 +1,7 @@
 package autosave_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -115,6 +116,17 @@ func TestAnUnclearConflictReplacesNothing(t *testing.T) {
 	second := finish(t, e, autosave.Turn{User: "Always run the tests before you commit.", Assistant: "Will do."})
 	assert.NotEqual(t, judge.Skip, second.Verdict)
 	assert.Empty(t, get(t, e, first.ID).SupersededBy())
+}
+
+func TestTheSameValuesInAnotherOrderAreNoRepeat(t *testing.T) {
+	for _, form := range []string{
+		"We decided that service %d keeps queue %d on its own disk, because the shared one is slow.",
+		"We decided to retry %d times, %d s apart, because the provider bans faster clients.",
+	} {
+		e := enginetest.New(t)
+		finish(t, e, turn(fmt.Sprintf(form, 2, 3)))
+		assert.Equal(t, judge.Save, finish(t, e, turn(fmt.Sprintf(form, 3, 2))).Verdict, form)
+	}
 }
 
 func TestAFactCanChangeBack(t *testing.T) {
