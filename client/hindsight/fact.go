@@ -60,6 +60,7 @@ type sidecar struct {
 	CreatedAt  time.Time       `json:"created_at"`
 	Metadata   memory.Metadata `json:"metadata,omitempty"` // the server's own takes only strings
 	Content    string          `json:"content,omitempty"`  // when the fact can hold only a likeness of it
+	Tags       []string        `json:"tags,omitempty"`     // for their order, which the server loses
 	Author     string          `json:"author,omitempty"`
 	AuthorType string          `json:"author_type,omitempty"`
 	Source     string          `json:"source,omitempty"`
@@ -105,6 +106,9 @@ func (f *fact) memory(bank string) memory.Memory {
 	m.ID, m.Type, m.Importance, m.Pinned, m.CreatedAt = f.Document, side.Type, side.Importance, side.Pinned, side.CreatedAt
 	m.Author, m.AuthorType, m.Source, m.SourceType = side.Author, side.AuthorType, side.Source, side.SourceType
 	m.Metadata = side.Metadata
+	if len(side.Tags) > 1 && memory.SameSet(side.Tags, m.Tags) {
+		m.Tags = side.Tags
+	}
 	// Another client may have edited the fact since.
 	if side.Content != "" && factText(side.Content) == f.Text {
 		m.Content = side.Content
@@ -126,7 +130,7 @@ type item struct {
 // itemOf returns the document that stands for m.
 func itemOf(m *memory.Memory) (item, error) {
 	side := sidecar{
-		Type: m.Type, Importance: m.Importance, Pinned: m.Pinned, CreatedAt: m.CreatedAt, Metadata: m.Metadata,
+		Type: m.Type, Importance: m.Importance, Pinned: m.Pinned, CreatedAt: m.CreatedAt, Metadata: m.Metadata, Tags: m.Tags,
 		Author: m.Author, AuthorType: m.AuthorType, Source: m.Source, SourceType: m.SourceType,
 	}
 	text := factText(m.Content)

@@ -86,7 +86,7 @@ func (s *Store) place(ctx context.Context, v *save) (row, error) {
 		return row{}, err
 	}
 	stage := canStage(v.version, v.Namespace)
-	if len(near) == 0 && !(v.backdated() && stage && (known || v.twins == memory.KeepTwin)) {
+	if byImport := stage && v.backdated(); len(near) == 0 && !byImport {
 		r, err := s.remember(ctx, v, v.Namespace, v.Content, known)
 		if err != nil || r.sidecar().Save == v.key || v.answeredBy(&r) {
 			return r, err
