@@ -37,6 +37,10 @@ func uiFeatures() []feature {
 		{name: uiAllRows, on: everywhere, start: opening((*site).total)},
 		{name: uiKey, on: everywhere, start: keying},
 		{name: uiSearch, on: everywhere, careful: true, start: searching},
+		{name: "app: Preview of a prompt", start: showing("2", " kept, ", true)},
+		{name: "app: Prune", start: showing("4", " stale  ", false)},
+		{name: "app: Map", start: showing("6", " topics", false)},
+		{name: "app: Overview", start: showing("7", "never used", false)},
 		{name: uiMemory, unit: mebibytes, on: everywhere, start: simply(appMemory)},
 	}
 }
@@ -89,7 +93,7 @@ func (s *site) search(screen *terminal.Terminal) (float64, error) {
 	}
 	question := s.question(s.next())
 	took, searchErr := timed(func() error {
-		return cmp.Or(screen.Send("\x1b[200~"+question+"\x1b[201~"), screen.Await(similarityBar))
+		return cmp.Or(screen.Send(pasted(question)), screen.Await(similarityBar))
 	})
 	return took, cmp.Or(err, searchErr, screen.Send(escape), screen.Await("Memories in"))
 }
@@ -100,6 +104,24 @@ func searching(s *site) (series, error) {
 		run: func(int) (float64, error) { return s.search(screen) },
 		end: func() error { screen.Close(); return nil },
 	}, err
+}
+
+func pasted(text string) string { return "\x1b[200~" + text + "\x1b[201~" }
+
+// showing times the first visit to a screen, from its key until it shows a text.
+func showing(key, until string, withPrompt bool) func(*site) (series, error) {
+	return simply(func(s *site, n int) (float64, error) {
+		screen, err := openApp(s.command("tilik"), s.total())
+		if err != nil {
+			return 0, err
+		}
+		defer screen.Close()
+		keys := key
+		if withPrompt {
+			keys += pasted(s.question(n))
+		}
+		return timed(func() error { return cmp.Or(screen.Send(keys), screen.Await(until)) })
+	})
 }
 
 // use moves through the list and the side panes, types a search, and quits.

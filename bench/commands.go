@@ -23,7 +23,7 @@ const (
 // commandFeatures come last, and those that add many memories last of all.
 func commandFeatures() []feature {
 	var features []feature
-	for _, args := range [][]string{{"boot"}, {"status"}, {"doctor"}, {"log"}, {"review"}} {
+	for _, args := range [][]string{{"boot"}, {"status"}, {"doctor"}, {"log"}, {"review"}, {"tags"}, {"map"}, {"overview"}} {
 		features = append(features, feature{name: "`" + args[0] + "`", start: fixed(args...)})
 	}
 	large := only(embeddedUsual, embeddedLarge)
@@ -46,8 +46,10 @@ func commandFeatures() []feature {
 		{name: "`list`, the newest 50", on: everywhere, start: fixed("list", "--limit", "50")},
 		{name: "`list --json`, all", on: everywhere, start: fixed("list", "--json")},
 		{name: "`export`", start: fixed("export")},
-		{name: commandPrune, on: everywhere, careful: true, start: pruning},
+		{name: commandPrune, on: everywhere, careful: true, start: fixed("prune", "--json")},
 		{name: "`show`", start: changing(one("show"), nothingToUndo)},
+		{name: "`related`", start: changing(one("related"), nothingToUndo)},
+		{name: "`history`", start: changing(one("history"), nothingToUndo)},
 		{name: "`tag`", start: changing(one("tag", "--add", "marked"), timeChange)},
 		{name: "`pin`", start: changing(one("pin"), timeChange)},
 		{name: "`forget`", start: changing(one("forget"), timeChange)},
@@ -57,6 +59,9 @@ func commandFeatures() []feature {
 			return []string{"edit", id, s.fresh(n)}, err
 		}, timeChange)},
 		{name: "`save`", on: everywhere, start: simply(func(s *site, n int) (float64, error) { return s.time(s.fresh(n), "save", "-") })},
+		{name: "`tags rename`, on 1 in 150", start: changing(func(s *site, _ int) ([]string, error) {
+			return []string{"tags", "rename", "--yes", s.shape.Memory(0).Tags[1], "renamed"}, nil
+		}, timeChange)},
 		{name: commandRetag, on: large, start: changing(many("tag", "--add", "marked"), timeChange)},
 		{name: commandUndoRetag, on: large, start: changing(many("tag", "--add", "marked"), timeUndo)},
 		{name: commandForgetMany, on: large, start: changing(many("forget"), timeChange)},
@@ -70,16 +75,6 @@ func commandFeatures() []feature {
 
 func fixed(args ...string) func(*site) (series, error) {
 	return simply(func(s *site, _ int) (float64, error) { return s.time("", args...) })
-}
-
-// pruning leaves out a server's first scan, which embeds every memory here once.
-func pruning(s *site) (series, error) {
-	if s.kind != config.Local {
-		if _, err := s.run("", "prune", "--json"); err != nil {
-			return series{}, err
-		}
-	}
-	return fixed("prune", "--json")(s)
 }
 
 type arguments func(s *site, n int) ([]string, error)

@@ -24,14 +24,23 @@ const (
 
 func hookFeatures() []feature {
 	question, aside := (*site).question, func(_ *site, n int) string { return corpus.Aside(n) }
-	pasted := func(s *site, n int) string { return s.question(n) + "\n" + corpus.Log(n, 20_000) }
+	withLog := func(s *site, n int) string { return s.question(n) + "\n" + corpus.Log(n, 20_000) }
 	return []feature{
+		// These come first: a stop also tells a server of earlier injections, and the cases below leave hundreds.
+		{name: hookSkip, on: everywhere, start: stopping(false), careful: true},
+		{name: hookSave, on: everywhere, start: stopping(true), careful: true},
+		{name: "hook: stop, turn skipped, after a hit", start: simply(func(s *site, n int) (float64, error) {
+			if _, err := s.hook(s.promptEvent(n, s.question(n)), true); err != nil {
+				return 0, err
+			}
+			return s.stop(n, false)
+		})},
 		{name: embedOnly, on: only(embeddedUsual), start: embedding(question), careful: true},
 		{name: hookHit, on: everywhere, start: prompting(question, true), careful: true},
 		{name: embedAside, on: only(embeddedUsual), start: embedding(aside), careful: true},
 		{name: hookMiss, on: everywhere, start: prompting(aside, false), careful: true},
 		{name: "hook: prompt of 20 KB", on: everywhere, start: simply(func(s *site, n int) (float64, error) {
-			return s.time(s.promptEvent(n, pasted(s, n)), "hook")
+			return s.time(s.promptEvent(n, withLog(s, n)), "hook")
 		})},
 		{name: hookMemory, unit: mebibytes, on: everywhere, start: simply(func(s *site, n int) (float64, error) {
 			cmd, peak := s.watched("tilik-agent", "hook")
@@ -44,8 +53,6 @@ func hookFeatures() []feature {
 		{name: hookBoot, on: everywhere, careful: true, start: simply(func(s *site, n int) (float64, error) {
 			return s.hook(s.event(n, "SessionStart", map[string]any{"source": "startup"}), true)
 		})},
-		{name: hookSkip, on: everywhere, start: stopping(false), careful: true},
-		{name: hookSave, on: everywhere, start: stopping(true), careful: true},
 	}
 }
 
@@ -98,14 +105,16 @@ func lessServerTime(s *site) (series, error) {
 	}}, nil
 }
 
-// stopping times the end of a turn. A kept turn is one that auto-save stores or holds for review.
 func stopping(kept bool) func(*site) (series, error) {
-	return simply(func(s *site, n int) (float64, error) {
-		user, assistant := corpus.Turn(n, kept)
-		verdict, err := s.run(toJSON(map[string]string{"user": user, "assistant": assistant}), "autosave", "--dry-run", "--json")
-		if err != nil || strings.Contains(verdict, `"skip"`) == kept {
-			return 0, cmp.Or(err, errOtherCase)
-		}
-		return s.hook(s.event(n, "Stop", map[string]any{"prompt": user, "last_assistant_message": assistant}), false)
-	})
+	return simply(func(s *site, n int) (float64, error) { return s.stop(n, kept) })
+}
+
+// stop times the end of a turn. A kept turn is one that auto-save stores or holds for review.
+func (s *site) stop(n int, kept bool) (float64, error) {
+	user, assistant := corpus.Turn(n, kept)
+	verdict, err := s.run(toJSON(map[string]string{"user": user, "assistant": assistant}), "autosave", "--dry-run", "--json")
+	if err != nil || strings.Contains(verdict, `"skip"`) == kept {
+		return 0, cmp.Or(err, errOtherCase)
+	}
+	return s.hook(s.event(n, "Stop", map[string]any{"prompt": user, "last_assistant_message": assistant}), false)
 }

@@ -44,7 +44,7 @@ func hostFeatures() []feature {
 			hook, hookErr := s.hook(s.promptEvent(s.next(), s.question(n)), true)
 			return whole - hook, cmp.Or(err, hookErr)
 		})},
-		{name: "pi: end of a turn, skipped", start: inPi(func(_ *site, pi *piSession, n int) (float64, error) {
+		{name: "pi: end of a turn, skipped", on: only(embeddedUsual, embeddedLarge), start: inPi(func(_ *site, pi *piSession, n int) (float64, error) {
 			_, answer := corpus.Turn(n, false)
 			message := map[string]any{"role": "assistant", "stopReason": "stop", "content": answer}
 			took, _, err := pi.send(n, "agent_end", map[string]any{"messages": []any{message}})

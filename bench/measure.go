@@ -82,7 +82,7 @@ func measure(ctx context.Context, f *feature, s *site) (r result) {
 		defer func() { r.err = errors.Join(r.err, runs.end()) }()
 	}
 	budget := usualBudget
-	if f.careful {
+	if f.careful && only(embeddedUsual, embeddedLarge, utekeUsual, hindsightUsual)(s) {
 		budget = carefulBudget
 	}
 	for n, began := 0, time.Now(); len(r.figures) == 0 || n < cmp.Or(runs.most, mostRuns) && time.Since(began) < budget; n++ {

@@ -7,7 +7,9 @@ import (
 	"path/filepath"
 	"time"
 
+	"tilik/app"
 	"tilik/config"
+	"tilik/engine/prune"
 	"tilik/internal/testenv/sandbox"
 	"tilik/internal/testenv/servers"
 	"tilik/memory"
@@ -21,13 +23,37 @@ func (s *site) openServer() error {
 	if err := start(s.rows(0, s.size)); err != nil {
 		return err
 	}
-	s.home = s.homeFor(s.server)
-	if s.roundTrip == 0 {
-		return nil
+	address := s.server
+	if s.roundTrip > 0 {
+		far, err := s.relay(s.roundTrip)
+		if err != nil {
+			return err
+		}
+		address = far.URL
 	}
-	far, err := s.relay(s.roundTrip)
+	s.home = s.homeFor(address)
+	return s.scanOnce(address)
+}
+
+// scanOnce fills prune's cache of vectors from the benchmark's own, as a user's first scan would from the model.
+func (s *site) scanOnce(address string) error {
+	settings := config.Defaults(config.PathsIn(s.home.Data()))
+	settings.Store = config.Store{Name: s.kind, Kind: s.kind, URL: address, Namespace: memory.DefaultNamespace, Timeout: time.Minute}
+	a, err := app.New(settings)
+	if err != nil {
+		return err
+	}
+	defer a.Close()
+	a.Embedder = s.model
+	memories := make([]*memory.Memory, 0, s.size)
+	err = a.Walk(s.ctx, memory.PageRequest{}, func(page []memory.Memory) error {
+		for i := range page {
+			memories = append(memories, &page[i])
+		}
+		return nil
+	})
 	if err == nil {
-		s.home = s.homeFor(far.URL)
+		_, err = prune.Scan(s.ctx, a.Engine, memories, nil)
 	}
 	return err
 }
