@@ -1,3 +1,5 @@
+//go:build dev
+
 // Command bench times every feature through every interface on each store, with real uteke beside it,
 // and prints the figures and the speed targets as Markdown. docs/benchmarks.md has the method.
 package main
@@ -90,7 +92,7 @@ func run(ctx context.Context, pattern string, list bool) error {
 func (b *bench) prepare() error {
 	sayf("building")
 	err := sandbox.Build(b.dir, "tilik", "tilik/cmd/tilik-agent",
-		"tilik/bench/testdata/embedonly", "tilik/bench/testdata/frametime", "tilik/bench/testdata/peak")
+		"tilik/bench/embedonly", "tilik/bench/frametime", "tilik/bench/peak")
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ tilik({
 /** @param {string} conversation */
 const context = (conversation) => ({
   cwd: process.cwd(),
-  sessionManager: { getSessionId: () => conversation },
+  sessionManager: { getSessionId: () => conversation, getEntries: () => [] },
   ui: { notify: nothing, setStatus: nothing },
   isIdle: () => true,
 });

@@ -11,9 +11,9 @@ import (
 	"strings"
 )
 
-// Build compiles main packages of this module into a folder, as a release does.
+// Build compiles main packages of this module into a folder, those for developers too, without cgo as a release does.
 func Build(into string, packages ...string) error {
-	build := exec.Command("go", append([]string{"build", "-o", into + string(filepath.Separator)}, packages...)...)
+	build := exec.Command("go", append([]string{"build", "-tags", "dev", "-o", into + string(filepath.Separator)}, packages...)...)
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, output)

@@ -1,6 +1,8 @@
+//go:build dev
+
 // Command serve runs a real test server until it is interrupted, and prints the settings that point tilik at it.
 //
-//	go run ./internal/testenv/testdata/serve [flags] uteke|hindsight
+//	go run -tags dev ./internal/testenv/serve [flags] uteke|hindsight
 package main
 
 import (

@@ -1,3 +1,5 @@
+//go:build dev && unix
+
 // Command peak runs a command, and writes its peak memory in bytes to a file: peak FILE COMMAND...
 // The benchmark cannot ask for itself, because on Linux a child's peak starts at its parent's size.
 package main

@@ -1,3 +1,5 @@
+//go:build dev
+
 // Command embedonly is the yardstick for the hook: a process that embeds its input and does nothing else.
 package main
 

@@ -1,3 +1,5 @@
+//go:build dev
+
 // Command fetchmodel puts the embedding model in the user's cache, where the tests look for it.
 package main
 

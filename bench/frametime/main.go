@@ -1,3 +1,5 @@
+//go:build dev
+
 // Command frametime is the app with a stopwatch: frametime FILE. For each key it adds a line to the file, with the
 // milliseconds until the frame was drawn. From outside, that could not be told from the wait for the next refresh.
 package main
