@@ -24,7 +24,7 @@ type step struct {
 const (
 	escape = "\x1b"
 	enter  = "\r"
-	prompt = "Refunds time out. Should I lower the timeout on provider calls?"
+	prompt = "Can I lower the timeout on refund calls?"
 )
 
 var scenes = []scene{
@@ -33,7 +33,7 @@ var scenes = []scene{
 	{"small.png", 80, 24, picture.Dark, []step{{keys: "jj  ", shows: "2 marked"}}},
 	{"form.png", 100, 28, picture.Dark, []step{{keys: "nThe integration tests now expect Postgres on port 5434.\t\t\td", shows: "updates one instead"}}},
 	{"preview.png", 132, 38, picture.Dark, []step{{keys: "2" + prompt + enter, shows: "a trigger"}}},
-	{"review.png", 132, 30, picture.Dark, []step{{keys: "3", shows: "a keep"}, {keys: "jjjj"}}},
+	{"review.png", 132, 30, picture.Dark, []step{{keys: "3", shows: "a keep"}, {keys: "jjjjjj"}}},
 	{"prune.png", 132, 30, picture.Dark, []step{{keys: "4"}}},
 	{"activity.png", 132, 30, picture.Dark, []step{{keys: "5", shows: "enter replay"}}},
 	{"map.png", 132, 30, picture.Dark, []step{{keys: "6"}}},
@@ -43,7 +43,7 @@ var scenes = []scene{
 		typed("customer charged twice"),
 		[]step{{enter, "d forget", 1800}, {"d", "Forgot", 1300}, {"u", "Undid", 1300}, {"2", "Prompt in", 700}},
 		typed(prompt),
-		[]step{{enter, "a trigger", 3000}, {"3", "To review", 2400}, {"a", "Kept", 1200}, {"4", "", 2400}, {"j", "", 1800}, {"5", "Everything", 2200}},
+		[]step{{enter, "a trigger", 3000}, {"3", "To review", 2400}, {"d", "Rejected", 1400}, {"4", "", 2400}, {"j", "", 1800}, {"5", "Everything", 2200}},
 	)},
 }
 
