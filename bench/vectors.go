@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tphakala/simd/f32"
 
@@ -67,8 +68,14 @@ func (r *remembered) learn(ctx context.Context, texts []string) error {
 	return os.Rename(file.Name(), r.path)
 }
 
+// lookUp ignores the date that Hindsight adds to a text.
+func (r *remembered) lookUp(text string) []float32 {
+	text, _, _ = strings.Cut(text, " (happened in ")
+	return r.known[text]
+}
+
 func (r *remembered) Embed(ctx context.Context, text string, maxTokens int) ([]float32, error) {
-	if vector := r.known[text]; vector != nil {
+	if vector := r.lookUp(text); vector != nil {
 		return vector, nil
 	}
 	return r.Model.Embed(ctx, text, maxTokens)
@@ -77,7 +84,7 @@ func (r *remembered) Embed(ctx context.Context, text string, maxTokens int) ([]f
 func (r *remembered) EmbedAll(ctx context.Context, texts []string, progress memory.Progress) ([][]float32, error) {
 	vectors := make([][]float32, len(texts))
 	for i, text := range texts {
-		if vectors[i] = r.known[text]; vectors[i] == nil {
+		if vectors[i] = r.lookUp(text); vectors[i] == nil {
 			return r.Model.EmbedAll(ctx, texts, progress)
 		}
 	}

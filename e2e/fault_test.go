@@ -25,7 +25,7 @@ func TestFullDisk(t *testing.T) {
 	for _, blocks := range []int{0, 100, 900, 2500} {
 		u := newUser(t)
 		u.run("save", earlier)
-		file := u.exportOf(0, 2000)
+		file := u.exportOf(2000)
 
 		cmd := u.tilik("import", file)
 		cmd.Path, cmd.Args = "/bin/sh", append([]string{"sh", "-c", fmt.Sprintf(`ulimit -f %d && exec "$@"`, blocks), "sh"}, cmd.Args...)
@@ -95,7 +95,7 @@ func TestUnusableDatabases(t *testing.T) {
 				spoiled := fault.spoil(readFile(t, path))
 				require.NoError(t, os.WriteFile(path, spoiled, 0o600))
 
-				for _, args := range [][]string{{"save", "This cannot be kept."}, {"import", u.exportOf(0, 3)}, {"undo"}} {
+				for _, args := range [][]string{{"save", "This cannot be kept."}, {"import", u.exportOf(3)}, {"undo"}} {
 					err := u.try(args...)
 					assert.ErrorContains(t, err, fault.message)
 					assert.ErrorContains(t, err, path)

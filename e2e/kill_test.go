@@ -103,7 +103,7 @@ func TestKillsDuringImports(t *testing.T) {
 	const rows = 600 // more than one transaction holds
 	for k := newKiller(nil); k.kills < killsEach; {
 		k.user = newUser(t)
-		file := k.exportOf(0, rows)
+		file := k.exportOf(rows)
 		for acknowledged := false; !acknowledged; {
 			acknowledged = k.run(k.tilik("import", "--json", file))
 		}
@@ -116,7 +116,7 @@ func TestKillsDuringImports(t *testing.T) {
 func TestKillsDuringBatches(t *testing.T) {
 	const rows = 600
 	k := newKiller(newUser(t))
-	k.user.run("import", k.exportOf(0, rows))
+	k.user.run("import", k.exportOf(rows))
 	start := k.list()
 	batches := [][]string{{"tag", "--add", "marked"}, {"forget"}}
 	for round := 0; k.kills < killsEach; round++ {

@@ -85,13 +85,13 @@ func (u *user) copies() map[string]int {
 
 func (u *user) storePath() string { return filepath.Join(u.Data(), "memories.db") }
 
-// exportOf writes a file of so many memories, from the nth on.
-func (u *user) exportOf(n, count int) string {
+// exportOf writes a file of so many memories.
+func (u *user) exportOf(count int) string {
 	var rows bytes.Buffer
 	for i := range count {
-		require.NoError(u, json.NewEncoder(&rows).Encode(corpus.Usual.Memory(n+i)))
+		require.NoError(u, json.NewEncoder(&rows).Encode(corpus.Usual.Memory(i)))
 	}
-	path := filepath.Join(u.Dir, fmt.Sprint(n, ".jsonl"))
+	path := filepath.Join(u.Dir, "export.jsonl")
 	require.NoError(u, os.WriteFile(path, rows.Bytes(), 0o644))
 	return path
 }

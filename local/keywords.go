@@ -3,6 +3,7 @@ package local
 import (
 	"database/sql"
 	"math"
+	"slices"
 )
 
 // BM25's usual constants.
@@ -39,9 +40,9 @@ func (s *search) byKeyword() (picks []int64, frequencies []int, err error) {
 		s.score(scores, sumPostings(list))
 	}
 	top := newRankings(s.query.Limit, s.query.Elsewhere)
-	for seq := len(scores) - 1; seq >= 0; seq-- {
-		if scores[seq] > 0 {
-			top[s.zones[seq]].offer(int64(seq), scores[seq])
+	for seq, score := range slices.Backward(scores) {
+		if score > 0 {
+			top[s.zones[seq]].offer(int64(seq), score)
 		}
 	}
 	return top.seqs(), frequencies, nil

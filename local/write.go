@@ -191,9 +191,8 @@ func (w *writer) change(id string, vector []float32, edit func(*memory.Memory) e
 		return memory.Result{Err: notFound(id)}, err
 	}
 	next := *old
-	result := memory.Result{Err: edit(&next.Memory)}
-	if result.Err != nil {
-		return result, nil
+	if refusal := edit(&next.Memory); refusal != nil {
+		return memory.Result{Err: refusal}, nil //nolint:nilerr // a refusal must not fail the transaction
 	}
 	return resultOf(&next, w.replace(old, &next, vector))
 }

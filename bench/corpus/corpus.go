@@ -78,11 +78,11 @@ func (w *writer) skewed(limit int) int { return int(math.Pow(float64(limit), w.F
 // name makes a different pronounceable word of each number.
 func name(n int) string {
 	syllables := phrases()["syllable"]
-	var word string
+	var word strings.Builder
 	for n += len(syllables); n > 0; n /= len(syllables) {
-		word += syllables[n%len(syllables)]
+		word.WriteString(syllables[n%len(syllables)])
 	}
-	return word
+	return word.String()
 }
 
 func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
