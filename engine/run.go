@@ -13,8 +13,8 @@ import (
 
 // How many changes go to the store between two reports of progress.
 const (
-	batcherChunk = 500
-	singleChunk  = 10
+	embeddedChunk = 500
+	serverChunk   = 100
 )
 
 // settleTime bounds the journal writes that record a cancelled batch.
@@ -47,9 +47,9 @@ func (e *Engine) newRun(batch journal.Batch, success journal.State, progress mem
 
 // apply returns an error only if it had to stop. Refusals of single steps go in the outcome.
 func (r *run) apply(ctx context.Context, steps []step) error {
-	size := singleChunk
-	if _, ok := r.Store.(memory.Batcher); ok {
-		size = batcherChunk
+	size := serverChunk
+	if _, embedded := r.Store.(memory.VectorSource); embedded {
+		size = embeddedChunk
 	}
 	r.outcome.Left = len(steps)
 	r.progress.Report(0, len(steps))

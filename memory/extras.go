@@ -20,7 +20,7 @@ type Finder interface {
 // TagLister is a store that names its tags without a full listing.
 type TagLister interface {
 	// Tags returns the tags that start with prefix in any letter case, in a namespace or ("") in all.
-	// A server may include tags that only forgotten memories have.
+	// A server may include more: other namespaces' tags, and those of forgotten memories.
 	Tags(ctx context.Context, namespace, prefix string) ([]string, error)
 }
 
