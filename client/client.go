@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"tilik/memory"
 )
 
@@ -173,13 +175,23 @@ func (c *Client) Do(ctx context.Context, method, path string, body, reply any) e
 		return c.Nonsense(fmt.Sprintf("a reply of over %d MiB", c.maxReply>>20))
 	case response.StatusCode >= http.StatusMultipleChoices:
 		return c.refused(response, data)
-	case reply == nil:
-		reply = &json.RawMessage{}
-	}
-	if json.Unmarshal(data, reply) != nil {
+	case !decode(data, reply):
 		return c.Nonsense("a reply that is not the JSON expected")
 	}
 	return nil
+}
+
+// decode leaves a *gjson.Result as text, for a caller that wants little of a long reply.
+func decode(data []byte, reply any) bool {
+	switch lazy := reply.(type) {
+	case nil:
+		return gjson.ValidBytes(data)
+	case *gjson.Result:
+		*lazy = gjson.ParseBytes(data)
+		return gjson.Valid(lazy.Raw)
+	default:
+		return json.Unmarshal(data, reply) == nil
+	}
 }
 
 func (c *Client) newRequest(ctx context.Context, method, path string, body any) (*http.Request, error) {

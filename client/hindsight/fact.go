@@ -26,20 +26,19 @@ const (
 
 // fact is one row of a listing, recall or reflection. Each of them leaves out some fields.
 type fact struct {
-	ID            string                               `json:"id"`
-	Text          string                               `json:"text"`
-	Type          string                               `json:"type"`
-	ListedType    string                               `json:"fact_type"`
-	Context       string                               `json:"context"`
-	Document      string                               `json:"document_id"`
-	Tags          []string                             `json:"tags"`
-	Metadata      memory.Metadata                      `json:"metadata"`
-	MentionedAt   moment                               `json:"mentioned_at"`
-	UpdatedAt     moment                               `json:"updated_at"`
-	State         string                               `json:"state"`
-	InvalidatedAt moment                               `json:"invalidated_at"`
-	Reason        string                               `json:"invalidation_reason"`
-	Scores        struct{ Semantic, Keyword *float64 } `json:"scores"`
+	ID            string          `json:"id"`
+	Text          string          `json:"text"`
+	Type          string          `json:"type"`
+	ListedType    string          `json:"fact_type"`
+	Context       string          `json:"context"`
+	Document      string          `json:"document_id"`
+	Tags          []string        `json:"tags"`
+	Metadata      memory.Metadata `json:"metadata"`
+	MentionedAt   moment          `json:"mentioned_at"`
+	UpdatedAt     moment          `json:"updated_at"`
+	State         string          `json:"state"`
+	InvalidatedAt moment          `json:"invalidated_at"`
+	Reason        string          `json:"invalidation_reason"`
 }
 
 // moment is a time that may be null or empty.

@@ -3,9 +3,12 @@ package hindsight
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"net/http"
 	"slices"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"tilik/client"
 	"tilik/memory"
@@ -42,13 +45,13 @@ func (s *Store) Candidates(ctx context.Context, query memory.Query) (memory.Cand
 	}
 	hits := slices.Concat(perBank...)
 	slices.SortStableFunc(hits, func(a, b scored) int { return cmp.Compare(b.keyword, a.keyword) })
-	var byMeaning, byKeyword []memory.Candidate
+	var byMeaning, byKeyword []client.Hit
 	for _, hit := range hits {
 		if hit.HasCosine {
-			byMeaning = append(byMeaning, hit.Candidate)
+			byMeaning = append(byMeaning, hit.Hit)
 		}
 		if hit.keyword > 0 {
-			byKeyword = append(byKeyword, hit.Candidate)
+			byKeyword = append(byKeyword, hit.Hit)
 		}
 	}
 	found := client.Sift(query, byMeaning, byKeyword)
@@ -57,7 +60,7 @@ func (s *Store) Candidates(ctx context.Context, query memory.Query) (memory.Cand
 }
 
 type scored struct {
-	memory.Candidate
+	client.Hit
 	keyword float64
 }
 
@@ -68,7 +71,7 @@ func (s *Store) search(ctx context.Context, bank string, query memory.Query) ([]
 	}
 	inScope := 0
 	for i := range hits {
-		if hits[i].Memory.InScope(query.Project) {
+		if hits[i].InScope(query.Project) {
 			inScope++
 		}
 	}
@@ -90,20 +93,28 @@ func (s *Store) recall(ctx context.Context, bank, text string, scope []tagGroup)
 		// The server would drop cosines under 0.3, and the relevance gate needs to see how they spread.
 		"min_scores": map[string]float64{"semantic": 0},
 	}
-	var reply struct{ Results []fact }
-	if err := s.call(ctx, s.http, http.MethodPost, bank, "/memories/recall", request, &reply); err != nil && !missing(err) {
+	var reply gjson.Result
+	if err := s.call(ctx, s.http, http.MethodPost, bank, "/memories/recall", request, &reply); missing(err) {
+		return nil, nil
+	} else if err != nil {
 		return nil, err
 	}
-	hits := make([]scored, len(reply.Results))
-	for i := range reply.Results {
-		f := &reply.Results[i]
-		hits[i].Memory = s.record(bank, f).memory
-		if f.Scores.Semantic != nil {
-			hits[i].Cosine, hits[i].HasCosine = *f.Scores.Semantic, true
-		}
-		if f.Scores.Keyword != nil {
-			hits[i].keyword = *f.Scores.Keyword
-		}
+	results := reply.Get("results")
+	if !results.IsArray() {
+		return nil, s.http.Nonsense("no list of results")
+	}
+	var hits []scored
+	for _, item := range results.Array() {
+		scores := item.Get("scores")
+		semantic := scores.Get("semantic")
+		hits = append(hits, scored{keyword: scores.Get("keyword").Num, Hit: client.Hit{
+			ID: item.Get("id").Str, Tags: client.Strings(item.Get("tags")), Cosine: semantic.Num, HasCosine: semantic.Type == gjson.Number,
+			Decode: func() memory.Memory {
+				var f fact
+				_ = json.Unmarshal([]byte(item.Raw), &f) // one odd field should not fail a search
+				return s.record(bank, &f).memory
+			},
+		}})
 	}
 	return hits, nil
 }
@@ -120,7 +131,7 @@ func (s *Store) scope(ctx context.Context, bank, project string) ([]tagGroup, er
 	tags, err := s.Tags(ctx, bank, memory.ProjectPrefix)
 	own, others := tagGroup{Match: "any_strict"}, tagGroup{Match: "any_strict"}
 	for _, tag := range tags {
-		if tagged := (memory.Memory{Tags: []string{tag}}); tagged.InScope(project) {
+		if tagged := (client.Hit{Tags: []string{tag}}); tagged.InScope(project) {
 			own.Tags = append(own.Tags, tag)
 		} else {
 			others.Tags = append(others.Tags, tag)

@@ -125,7 +125,7 @@ func (s *Store) neighbours(ctx context.Context, v *save) (near []row, known bool
 	for i := range hits {
 		ceiling := hits[i].ceiling()
 		if ceiling >= twinCosine {
-			near = append(near, hits[i].Row)
+			near = append(near, hits[i].row())
 		}
 		if ceiling >= sameCosine {
 			identical++

@@ -121,7 +121,7 @@ func (s *Store) vectorIsCurrent(ctx context.Context, r *row) bool {
 		return false
 	}
 	hits, _ := s.recall(ctx, recallRequest{Query: r.Content, Namespace: r.Namespace, Strategy: byMeaning, Limit: 5})
-	return slices.ContainsFunc(hits, func(h hit) bool { return h.Row.ID == r.ID && h.cosine() >= sameCosine })
+	return slices.ContainsFunc(hits, func(h hit) bool { return h.id == r.ID && h.cosine() >= sameCosine })
 }
 
 // reembed writes a slightly changed text and then the right one, since only a change is embedded.

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"tilik/client"
 	"tilik/memory"
 	"tilik/memory/words"
@@ -23,9 +25,6 @@ const (
 	maxRecall  = 100
 	maxWords   = 10    // that the server's keyword search reads
 	sameCosine = 0.999 // of two texts that the model cannot tell apart
-	// The server adds hotBoost to the cosine of a memory used within hotFor.
-	hotBoost = 0.1
-	hotFor   = 8 * 24 * time.Hour
 )
 
 type recallRequest struct {
@@ -39,62 +38,33 @@ type recallRequest struct {
 	At        time.Time `json:"at,omitzero"`
 }
 
-type hit struct {
-	Row         row      `json:"memory"`
-	Score       float64  `json:"score"`
-	Similarity  *float64 `json:"similarity"`
-	Explanation *struct {
-		Base float64 `json:"base_score"`
-		// First is the cosine with the memory's first text, whatever it says now.
-		First float64 `json:"vector_similarity"`
-		Rank  int     `json:"fts_rank"`
-	} `json:"explanation"`
-}
-
-// boosted is the cosine with the boost for recent use, capped at 1.
-func (h *hit) boosted() float64 {
-	if h.Explanation != nil {
-		return h.Explanation.Base
-	}
-	return h.Score
-}
-
-// cosine returns the raw cosine of a hit by meaning.
-func (h *hit) cosine() float64 {
-	switch {
-	case h.Similarity != nil:
-		return *h.Similarity
-	case time.Since(h.Row.LastAccessed) >= hotFor:
-		return h.boosted()
-	case h.boosted() >= 1 && h.Explanation != nil:
-		return max(1-hotBoost, h.Explanation.First)
-	default:
-		return h.boosted() - hotBoost
-	}
-}
-
-// ceiling is the most that the cosine can be, since the cap hides it for an edited memory.
-func (h *hit) ceiling() float64 {
-	if h.boosted() >= 1 {
-		return 1
-	}
-	return h.cosine()
-}
-
 // recall searches with explain, which on 0.21 and later raises no counter.
 func (s *Store) recall(ctx context.Context, request recallRequest) ([]hit, error) {
-	var hits []hit
 	if version := s.minor.Load(); version == 0 || version >= sinceExplain || request.Strategy == byKeyword {
 		request.Explain = true
-		err := s.http.Post(ctx, "/recall", request, &hits)
-		if err != nil || len(hits) == 0 || hits[0].Explanation != nil || request.Strategy == byKeyword {
+		hits, err := s.hits(ctx, request)
+		if err != nil || len(hits) == 0 || hits[0].explanation.Exists() || request.Strategy == byKeyword {
 			return hits, err
 		}
 	}
 	// An older server gives a plain cosine only when asked about a point in time. A day allows for its clock.
-	request.Explain, request.At, hits = false, time.Now().UTC().Add(24*time.Hour), nil
-	err := s.http.Post(ctx, "/recall", request, &hits)
-	return hits, err
+	request.Explain, request.At = false, time.Now().UTC().Add(24*time.Hour)
+	return s.hits(ctx, request)
+}
+
+func (s *Store) hits(ctx context.Context, request recallRequest) ([]hit, error) {
+	var reply gjson.Result
+	if err := s.http.Post(ctx, "/recall", request, &reply); err != nil {
+		return nil, err
+	}
+	if !reply.IsArray() {
+		return nil, s.http.Nonsense("no list of hits")
+	}
+	var hits []hit
+	for _, item := range reply.Array() {
+		hits = append(hits, parseHit(item))
+	}
+	return hits, nil
 }
 
 // embedderDown reports the failure that the server gives when it cannot embed.
@@ -142,11 +112,13 @@ func (s *Store) Candidates(ctx context.Context, query memory.Query) (memory.Cand
 	return found, nil
 }
 
-func candidates(hits []hit, measured bool) []memory.Candidate {
-	found := make([]memory.Candidate, len(hits))
+func candidates(hits []hit, measured bool) []client.Hit {
+	found := make([]client.Hit, len(hits))
 	for i := range hits {
-		if found[i].Memory = hits[i].Row.memory(); measured {
-			found[i].Cosine, found[i].HasCosine = hits[i].cosine(), true
+		h := &hits[i]
+		found[i] = client.Hit{ID: h.id, Tags: h.tags(), Decode: func() memory.Memory { r := h.row(); return r.memory() }}
+		if measured {
+			found[i].Cosine, found[i].HasCosine = h.cosine(), true
 		}
 	}
 	return found
@@ -187,11 +159,6 @@ func (s *Store) recallWords(ctx context.Context, query memory.Query) ([]hit, err
 	slices.SortStableFunc(typed, func(a, b string) int { return len(b) - len(a) })
 	text := strings.Join(typed[:min(len(typed), maxWords)], " ")
 	hits, err := s.recall(ctx, recallRequest{Query: text, Namespace: query.Namespace, Strategy: byKeyword, Limit: maxRecall})
-	slices.SortStableFunc(hits, func(a, b hit) int {
-		if a.Explanation == nil || b.Explanation == nil {
-			return 0
-		}
-		return a.Explanation.Rank - b.Explanation.Rank
-	})
+	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(a.keywordRank, b.keywordRank) })
 	return hits, err
 }

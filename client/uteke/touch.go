@@ -31,7 +31,7 @@ func (s *Store) Touch(ctx context.Context, m memory.Memory) error {
 		}
 		if len(rivals) > 0 {
 			own := slices.IndexFunc(r.Tags, func(tag string) bool {
-				return !slices.ContainsFunc(rivals, func(rival hit) bool { return slices.Contains(rival.Row.Tags, tag) })
+				return !slices.ContainsFunc(rivals, func(rival hit) bool { return slices.Contains(rival.tags(), tag) })
 			})
 			if own < 0 {
 				return s.touchByMeaning(ctx, &r)
@@ -46,7 +46,8 @@ func (s *Store) newerContaining(ctx context.Context, r *row, text string) ([]hit
 	hits, err := s.recall(ctx, recallRequest{Query: text, Namespace: r.Namespace, Strategy: byKeyword, Limit: maxRecall})
 	text = strings.ToLower(text)
 	return slices.DeleteFunc(hits, func(h hit) bool {
-		return h.Row.ID == r.ID || h.Row.CreatedAt.Before(r.CreatedAt) || !strings.Contains(strings.ToLower(h.Row.Content), text)
+		other := h.row()
+		return h.id == r.ID || other.CreatedAt.Before(r.CreatedAt) || !strings.Contains(strings.ToLower(other.Content), text)
 	}), err
 }
 
@@ -55,7 +56,7 @@ func (s *Store) touchByMeaning(ctx context.Context, r *row) error {
 	const weighed = 20 // the rows among which the server picks a single hit
 	request := recallRequest{Query: r.Content, Namespace: r.Namespace, Strategy: byMeaning, Limit: weighed}
 	hits, err := s.recall(ctx, request)
-	if err != nil || len(hits) == 0 || hits[0].Row.ID != r.ID {
+	if err != nil || len(hits) == 0 || hits[0].id != r.ID {
 		return err
 	}
 	request.Limit = 1
