@@ -26,7 +26,7 @@ func importCommand(s *shell) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import FILE",
 		Short: "Add memories from a tilik or uteke export",
-		Long: "Add memories from JSON Lines, as tilik and uteke export them. A FILE of - reads standard input.\n" +
+		Long: "Add memories from JSON Lines, as tilik and uteke export them, or from a JSON array. A FILE of - reads standard input.\n" +
 			"Running it again adds only what is missing. --namespace overrides every row's; --project is for rows without one.",
 		GroupID: groupStores,
 		Args:    needs(1, 1),
@@ -34,6 +34,9 @@ func importCommand(s *shell) *cobra.Command {
 			rows, bad, err := s.readRows(args[0])
 			if err != nil {
 				return err
+			}
+			if len(rows)+len(bad) == 0 {
+				s.sayf("The file holds no rows.")
 			}
 			if !dryRun && len(rows) > 0 {
 				if err := errors.Join(s.keepStore(a), s.awaitModel(ctx, a)); err != nil {

@@ -41,9 +41,13 @@ type Rejection struct {
 	Reason string `json:"reason"`
 }
 
-// ReadRows reads uteke's JSON Lines. A bad line costs only itself.
+// ReadRows reads uteke's JSON Lines, or a JSON array of the same objects. A bad line costs only itself.
 func ReadRows(r io.Reader) (rows []Row, bad []Rejection, err error) {
-	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	text := bufio.NewReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	if startsArray(text) {
+		return readArray(text)
+	}
+	lines := bufio.NewScanner(text)
 	lines.Buffer(nil, MaxLineBytes)
 	number := 0
 	for lines.Scan() {
@@ -54,7 +58,7 @@ func ReadRows(r io.Reader) (rows []Row, bad []Rejection, err error) {
 			continue
 		}
 		if len(rows)+len(bad) == MaxRows {
-			return nil, nil, memory.Errorf(memory.ErrInvalid, "the file has more than %d rows; split it, and import each part", MaxRows)
+			return nil, nil, errTooManyRows()
 		}
 		if m, err := parseRow(line); err != nil {
 			bad = append(bad, Rejection{Line: number, Reason: err.Error()})
