@@ -119,7 +119,7 @@ func keyOf(word string) (key string, negated bool) {
 	case "disabl":
 		return "enabl", true
 	case "exclud":
-		return "includ", true
+		return words.Term("include"), true
 	case "unsupport":
 		return "support", true
 	case "unsaf":

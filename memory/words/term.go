@@ -42,7 +42,7 @@ func makeTerm(word string) string {
 		return ""
 	}
 	// Every English suffix ends in one of these letters.
-	if len(folded) < 3 || !strings.Contains("cdegilmnrsty", folded[len(folded)-1:]) {
+	if len(folded) < 3 || !strings.ContainsAny(folded[len(folded)-1:], "cdegilmnrsty") {
 		return folded
 	}
 	env := snowballstem.NewEnv(folded)

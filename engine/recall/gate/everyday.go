@@ -2,6 +2,8 @@ package gate
 
 // IsEveryday knows the keywords, such as "add" and "file", that are in any talk about code.
 // They say little about a prompt's subject, even if only one memory happens to hold them.
+//
+//nolint:misspell // these are stems
 func IsEveryday(term string) bool {
 	switch term {
 	case "abl", "access", "actual", "add", "address", "agent", "allow", "alreadi", "alway", "anoth", "answer", "api", "app",
@@ -20,7 +22,7 @@ func IsEveryday(term string) bool {
 		"latest", "leav", "left", "less", "level", "like", "limit", "line", "link", "list", "littl", "live", "load",
 		"local", "log", "logic", "long", "look", "lot", "made", "main", "make", "mani", "manual", "match", "mean", "messag",
 		"method", "minor", "miss", "mode", "model", "modul", "move", "multipl", "name", "need", "never", "new", "next",
-		"nice", "normal", "note", "noth", "number", "object", "ok", "okay", "old", "one", "open", "option", "order",
+		"nice", "normal", "note", "number", "object", "ok", "okay", "old", "one", "open", "option", "order",
 		"origin", "output", "packag", "page", "part", "pass", "path", "pattern", "peopl", "pick", "place", "plan", "point",
 		"possibl", "present", "previous", "print", "probabl", "problem", "process", "project", "proper", "provid", "pull",
 		"push", "put", "question", "quick", "read", "readi", "real", "reason", "recent", "refer", "relat", "remain",
