@@ -1,10 +1,12 @@
 package minilm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/tphakala/simd/f32"
 )
@@ -16,12 +18,15 @@ const (
 	tileValues = 16 * Dimensions
 	// Attention rows are padded to whole vector registers.
 	lanes = 16
+	// A shorter text gains too little from a second core, which a search needs for the database.
+	tokensForTwoCores = 40
 )
 
-// encoder is the forward pass and its working memory, for one goroutine. Activations have a row per token.
+// encoder is the forward pass and its working memory. Activations have a row per token.
 type encoder struct {
 	weights *weights
-	err     error // the first failed read
+	err     error    // the first failed read
+	helper  *encoder // takes half of each linear layer to another core, if set
 
 	state, query, key, value, hidden []float32
 	block, scale, shift              []float32
@@ -120,12 +125,14 @@ func (e *encoder) transform(state []float32, l *layer, texts [][]int32) {
 func (e *encoder) linear(output, input []float32, l affine) []float32 {
 	inputs, outputs := l.weight.columns, l.weight.rows
 	tokens := len(input) / inputs
-	for row := 0; row < outputs; {
-		for tile := range slices.Chunk(e.read(e.block, l.weight, row), tileValues) {
-			rows := slices.AppendSeq(e.rows, slices.Chunk(tile, inputs))
-			multiply(output[row:], outputs, rows, input)
-			row += len(rows)
-		}
+	if e.helper != nil && tokens >= tokensForTwoCores {
+		var half sync.WaitGroup
+		half.Go(func() { e.helper.fillColumns(output, input, l.weight, outputs/2, outputs) })
+		e.fillColumns(output, input, l.weight, 0, outputs/2)
+		half.Wait()
+		e.err = cmp.Or(e.err, e.helper.err)
+	} else {
+		e.fillColumns(output, input, l.weight, 0, outputs)
 	}
 	output = output[:tokens*outputs]
 	bias := e.read(e.shift[:outputs], l.bias, 0)
@@ -133,6 +140,17 @@ func (e *encoder) linear(output, input []float32, l affine) []float32 {
 		f32.Add(row, row, bias)
 	}
 	return output
+}
+
+// fillColumns multiplies input by some whole blocks of a weight's rows.
+func (e *encoder) fillColumns(output, input []float32, weight tensor, from, to int) {
+	for from < to {
+		for tile := range slices.Chunk(e.read(e.block, weight, from), tileValues) {
+			rows := slices.AppendSeq(e.rows, slices.Chunk(tile, weight.columns))
+			multiply(output[from:], weight.rows, rows, input)
+			from += len(rows)
+		}
+	}
 }
 
 // attend replaces each query of one text with its mix of that text's values.

@@ -69,7 +69,9 @@ func (m *Model) Embed(ctx context.Context, text string, maxTokens int) ([]float3
 	}
 	tokens := loaded.vocabulary.tokenize(text, maxTokens)
 	vectors := make([][]float32, 1)
-	if err := newEncoder(loaded.weights, len(tokens)).encode(ctx, vectors, [][]int32{tokens}); err != nil {
+	encoder := newEncoder(loaded.weights, len(tokens))
+	encoder.helper = newEncoder(loaded.weights, 0)
+	if err := encoder.encode(ctx, vectors, [][]int32{tokens}); err != nil {
 		return nil, m.explain(ctx, err)
 	}
 	return vectors[0], nil
@@ -87,6 +89,9 @@ func (m *Model) EmbedAll(ctx context.Context, texts []string, progress memory.Pr
 	for range min(runtime.GOMAXPROCS(0), len(texts)) {
 		group.Go(func() error {
 			encoder := newEncoder(loaded.weights, batchTokens)
+			if len(texts) == 1 {
+				encoder.helper = newEncoder(loaded.weights, 0)
+			}
 			for first, batch := work.take(); len(batch) > 0; first, batch = work.take() {
 				if err := encoder.encode(running, vectors[first:], batch); err != nil {
 					return err
