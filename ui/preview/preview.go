@@ -102,7 +102,9 @@ func (p *Screen) ask(pause time.Duration) {
 }
 
 func (p *Screen) run(pause time.Duration) {
-	e, request, briefing := p.s.App.Engine, recall.Request{Prompt: p.box.value(), Project: p.in()}, p.briefing
+	request, briefing := recall.Request{Prompt: p.box.value(), Project: p.in()}, p.briefing
+	e := p.s.App.As(p.s.App.Actor) // a copy, since a project may have a bank of its own
+	e.Settings.EnterProject(request.Project)
 	shell.AskAfter(p.s, &p.series, pause, func(ctx context.Context) (answer, error) {
 		switch {
 		case briefing:

@@ -144,7 +144,7 @@ func ForOldTerminals(line string) string {
 	const keycap = "\ufe0f\u20e3"
 	line = strings.ReplaceAll(line, keycap, spaces(Width("1"+keycap)-1))
 	var out strings.Builder
-	for state := byte(ansi.NormalState); line != ""; {
+	for state := ansi.NormalState; line != ""; {
 		part, width, size, next := ansi.DecodeSequence(line, state, nil)
 		if first, length := utf8.DecodeRuneInString(part); width == 2 && length < len(part) && !unicode.IsLetter(first) && !isFlag(first) {
 			part = string(first) + spaces(width-Width(string(first)))
