@@ -13,8 +13,6 @@ import (
 	"tilik/agent/mcpserver"
 )
 
-func init() { register(hookCommand, mcpCommand, extensionCommand) }
-
 func asksForHelp(args []string) bool {
 	return slices.Contains(args, "--help") || slices.Contains(args, "-h")
 }
@@ -29,7 +27,6 @@ func hookCommand(s *shell) *cobra.Command {
 		Long: "Read one SessionStart, UserPromptSubmit, Stop or SessionEnd event as JSON, and answer in the agent's format.\n" +
 			"It always exits 0 within its deadline; `tilik doctor` shows its failures. `tilik connect` sets it up.",
 		Example: `  echo '{"hook_event_name":"UserPromptSubmit","prompt":"which port is the database on?"}' | tilik hook`,
-		GroupID: groupAgents,
 		// A bad flag must not become an exit code.
 		DisableFlagParsing: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -47,10 +44,9 @@ func hookCommand(s *shell) *cobra.Command {
 func mcpCommand(s *shell) *cobra.Command {
 	var options mcpserver.Options
 	cmd := &cobra.Command{
-		Use:     "mcp",
-		Short:   "Serve the memory tools over MCP, on standard input and output",
-		GroupID: groupAgents,
-		Args:    needs(0, 0),
+		Use:   "mcp",
+		Short: "Serve the memory tools over MCP, on standard input and output",
+		Args:  needs(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			options.Flags, options.Version = s.flags, Version()
 			if options.Agent == "claude" {

@@ -17,8 +17,6 @@ import (
 	"tilik/memory"
 )
 
-func init() { register(autosaveCommand) }
-
 const turnExample = `{"user": "why does the export time out?", "assistant": "The query has no index, so ..."}`
 
 func autosaveCommand(s *shell) *cobra.Command {
@@ -29,7 +27,6 @@ func autosaveCommand(s *shell) *cobra.Command {
 		Long: "Read one turn from standard input, as JSON with the keys user and assistant, and save, hold or skip its takeaway.\n" +
 			"The keys agent and conversation say where it came from.",
 		Example: "  echo '" + turnExample + "' | tilik autosave --dry-run",
-		GroupID: groupRecall,
 		Args:    needs(0, 0),
 		RunE: s.withApp(func(ctx context.Context, a *app.App, _ []string) error {
 			turn, err := s.readTurn()

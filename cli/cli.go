@@ -58,22 +58,6 @@ type shell struct {
 	json        bool
 }
 
-// The sections of the help.
-const (
-	groupMemories = "memories"
-	groupRecall   = "recall"
-	groupTidy     = "tidy"
-	groupAgents   = "agents"
-	groupStores   = "stores"
-)
-
-// commands holds a constructor for each command. Each file registers its own.
-var commands []func(*shell) *cobra.Command
-
-func register(constructors ...func(*shell) *cobra.Command) {
-	commands = append(commands, constructors...)
-}
-
 func (s *shell) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "tilik",
@@ -96,16 +80,7 @@ func (s *shell) root() *cobra.Command {
 	flags.StringVar(&s.flags.Namespace, "namespace", "", "the namespace, instead of the configured one")
 	flags.BoolVar(&s.json, "json", false, "print JSON")
 
-	root.AddGroup(
-		&cobra.Group{ID: groupMemories, Title: "Memories:"},
-		&cobra.Group{ID: groupRecall, Title: "Recall and auto-save:"},
-		&cobra.Group{ID: groupTidy, Title: "Cleaning up:"},
-		&cobra.Group{ID: groupAgents, Title: "Agents:"},
-		&cobra.Group{ID: groupStores, Title: "Stores:"},
-	)
-	for _, command := range commands {
-		root.AddCommand(command(s))
-	}
+	s.addCommands(root)
 	return root
 }
 

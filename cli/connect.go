@@ -18,8 +18,6 @@ import (
 	"tilik/engine/safe"
 )
 
-func init() { register(connectCommand, disconnectCommand) }
-
 // wiring is one run of connect or disconnect.
 type wiring struct {
 	*shell
@@ -40,7 +38,6 @@ func (w *wiring) command(short, long string, run func(*cobra.Command, []string) 
 		Use:       strings.ToLower(w.verb) + " [pi|omp|claude|codex]...",
 		Short:     short,
 		Long:      long,
-		GroupID:   groupAgents,
 		ValidArgs: []string{"pi", "omp", "claude", "codex"},
 		RunE:      run,
 	}

@@ -16,8 +16,6 @@ import (
 	"tilik/memory"
 )
 
-func init() { register(copyCommand) }
-
 func copyCommand(s *shell) *cobra.Command {
 	var options transfer.Options
 	cmd := &cobra.Command{
@@ -26,7 +24,6 @@ func copyCommand(s *shell) *cobra.Command {
 		Long: "Copy memories between two stores, each local, uteke, hindsight or a name under [stores] in the config, and read them back.\n" +
 			"FROM stays as it is. Running it again adds only what is missing, and `tilik --store TO undo` takes a copy back." + filterHelp,
 		Example: "  tilik copy local hindsight\n  tilik copy uteke local --dry-run project:shop is:pinned",
-		GroupID: groupStores,
 		Args:    needs(2, -1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			filter, err := s.filter(args[2:])

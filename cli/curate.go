@@ -15,10 +15,6 @@ import (
 	"tilik/memory"
 )
 
-func init() {
-	register(tagCommand, pinCommand, unpinCommand, forgetCommand, restoreCommand, undoCommand, finishCommand)
-}
-
 // planner makes a batch from some memories.
 type planner func(ctx context.Context, a *app.App, memories []memory.Memory) (engine.Batch, error)
 
@@ -35,9 +31,6 @@ func (s *shell) bulk(cmd *cobra.Command, inTrash bool, plan planner) *cobra.Comm
 	cmd.Use += " ID... | FILTER..."
 	cmd.Long = cmd.Short + ". `tilik undo` takes it back." + filterHelp
 	cmd.Args = needs(1, -1)
-	if cmd.GroupID == "" {
-		cmd.GroupID = groupMemories
-	}
 	cmd.RunE = s.withApp(func(ctx context.Context, a *app.App, args []string) error {
 		picked, err := s.pick(ctx, a, args, inTrash)
 		if err != nil {
@@ -97,8 +90,7 @@ func undoCommand(s *shell) *cobra.Command {
 		Short: "Take back the last change, or one from the log",
 		Long: "Take back the last change that you or an agent's tool made; repeat it to go further back.\n" +
 			"STEP is a number from `tilik log`, and may be an auto-save. A memory that has changed since is left as it is.",
-		GroupID: groupMemories,
-		Args:    needs(0, 1),
+		Args: needs(0, 1),
 		RunE: s.withApp(func(ctx context.Context, a *app.App, args []string) error {
 			step, err := parseStep(args)
 			if err != nil {
@@ -116,10 +108,9 @@ func undoCommand(s *shell) *cobra.Command {
 
 func finishCommand(s *shell) *cobra.Command {
 	return &cobra.Command{
-		Use:     "finish [STEP]",
-		Short:   "Make the rest of a batch that was cut short",
-		GroupID: groupTidy,
-		Args:    needs(0, 1),
+		Use:   "finish [STEP]",
+		Short: "Make the rest of a batch that was cut short",
+		Args:  needs(0, 1),
 		RunE: s.withApp(func(ctx context.Context, a *app.App, args []string) error {
 			step, err := parseStep(args)
 			if err != nil {

@@ -10,14 +10,11 @@ import (
 	"tilik/demo"
 )
 
-func init() { register(demoCommand) }
-
 func demoCommand(s *shell) *cobra.Command {
 	return &cobra.Command{
-		Use:     "demo",
-		Short:   "Open the app on a throwaway store of sample memories",
-		GroupID: groupMemories,
-		Args:    needs(0, 0),
+		Use:   "demo",
+		Short: "Open the app on a throwaway store of sample memories",
+		Args:  needs(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			settings, err := config.Load(config.Flags{Store: config.Local})
 			if err != nil {

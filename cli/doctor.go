@@ -12,14 +12,11 @@ import (
 	"tilik/engine/safe"
 )
 
-func init() { register(doctorCommand) }
-
 func doctorCommand(s *shell) *cobra.Command {
 	return &cobra.Command{
-		Use:     "doctor",
-		Short:   "Check the store, the model and each agent's wiring, and say how to mend them",
-		GroupID: groupAgents,
-		Args:    needs(0, 0),
+		Use:   "doctor",
+		Short: "Check the store, the model and each agent's wiring, and say how to mend them",
+		Args:  needs(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			home, err := os.UserHomeDir()
 			if err != nil {

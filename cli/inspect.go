@@ -19,8 +19,6 @@ import (
 	"tilik/memory"
 )
 
-func init() { register(historyCommand, revertCommand, relatedCommand, mapCommand, overviewCommand) }
-
 // onMemory runs an action on the memory that the first argument names.
 func (s *shell) onMemory(run func(ctx context.Context, a *app.App, m memory.Memory, args []string) error) func(*cobra.Command, []string) error {
 	return s.withApp(func(ctx context.Context, a *app.App, args []string) error {
@@ -49,7 +47,7 @@ func (s *shell) onFiltered(run func(ctx context.Context, a *app.App, memories []
 
 func historyCommand(s *shell) *cobra.Command {
 	return &cobra.Command{
-		Use: "history ID", Short: "Show a memory's versions, with what each changed", GroupID: groupMemories, Args: needs(1, 1),
+		Use: "history ID", Short: "Show a memory's versions, with what each changed", Args: needs(1, 1),
 		RunE: s.onMemory(func(ctx context.Context, a *app.App, m memory.Memory, _ []string) error {
 			versions, err := inspect.History(ctx, a.Engine, m)
 			if err != nil {
@@ -83,7 +81,7 @@ func writeChangedLines(w io.Writer, before, after string) {
 func revertCommand(s *shell) *cobra.Command {
 	var c caution
 	cmd := &cobra.Command{
-		Use: "revert ID VERSION", Short: "Return a memory to a version from its history", GroupID: groupMemories, Args: needs(2, 2),
+		Use: "revert ID VERSION", Short: "Return a memory to a version from its history", Args: needs(2, 2),
 		RunE: s.onMemory(func(ctx context.Context, a *app.App, m memory.Memory, args []string) error {
 			versions, err := inspect.History(ctx, a.Engine, m)
 			if err != nil {
@@ -102,7 +100,7 @@ func revertCommand(s *shell) *cobra.Command {
 
 func relatedCommand(s *shell) *cobra.Command {
 	return &cobra.Command{
-		Use: "related ID", Short: "List the memories that are linked or similar to one", GroupID: groupMemories, Args: needs(1, 1),
+		Use: "related ID", Short: "List the memories that are linked or similar to one", Args: needs(1, 1),
 		RunE: s.onMemory(func(ctx context.Context, a *app.App, m memory.Memory, _ []string) error {
 			if err := s.awaitModel(ctx, a); err != nil {
 				return err
@@ -122,7 +120,7 @@ func relatedCommand(s *shell) *cobra.Command {
 
 func mapCommand(s *shell) *cobra.Command {
 	return &cobra.Command{
-		Use: "map [FILTER...]", Short: "Show the store as a tree of projects and topics", GroupID: groupTidy,
+		Use: "map [FILTER...]", Short: "Show the store as a tree of projects and topics",
 		Long: "Show the store as a tree of projects and topics, the most important first. --json has the memories too." + filterHelp,
 		RunE: s.onFiltered(func(_ context.Context, _ *app.App, memories []*memory.Memory) error {
 			tree := inspect.Tree(memories)
@@ -141,7 +139,7 @@ func mapCommand(s *shell) *cobra.Command {
 func overviewCommand(s *shell) *cobra.Command {
 	const days = 30
 	return &cobra.Command{
-		Use: "overview [FILTER...]", Short: "Show how the store grows and is used", GroupID: groupTidy,
+		Use: "overview [FILTER...]", Short: "Show how the store grows and is used",
 		Long: "Show how the store grows and is used." + filterHelp,
 		RunE: s.onFiltered(func(ctx context.Context, a *app.App, memories []*memory.Memory) error {
 			o, err := inspect.Summarise(ctx, a.Engine, memories, time.Now(), days)

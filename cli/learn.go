@@ -14,8 +14,6 @@ import (
 	"tilik/memory"
 )
 
-func init() { register(learnCommand) }
-
 // learned is a takeaway as a dry run shows it.
 type learned struct {
 	Project  string `json:"project"`
@@ -31,7 +29,6 @@ func learnCommand(s *shell) *cobra.Command {
 		Short: "Put the takeaways of past conversations into Review",
 		Long: "Read the transcripts of Claude Code, Codex, pi and omp, or the files and folders given, and put their takeaways into Review.\n" +
 			"Nothing reaches the store until you keep it. A second run reads only what is new. --project narrows it to one project.",
-		GroupID: groupRecall,
 		RunE: s.withApp(func(ctx context.Context, a *app.App, paths []string) error {
 			files, err := transcriptsAt(paths)
 			if err != nil {

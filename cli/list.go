@@ -12,8 +12,6 @@ import (
 	"tilik/memory"
 )
 
-func init() { register(listCommand, showCommand) }
-
 func listCommand(s *shell) *cobra.Command {
 	var trash bool
 	var limit int
@@ -23,7 +21,6 @@ func listCommand(s *shell) *cobra.Command {
 		Short:   "List memories, in every project unless narrowed",
 		Long:    "List memories, newest first, in every project and namespace unless narrowed." + filterHelp,
 		Example: "  tilik list --project shop tag:ci before:2026-06\n  tilik list --sort use --limit 10",
-		GroupID: groupMemories,
 		RunE: s.withApp(func(ctx context.Context, a *app.App, args []string) error {
 			filter, err := s.filter(args)
 			if err != nil {
@@ -67,11 +64,10 @@ func listSorted(ctx context.Context, a *app.App, filter memory.Filter, sort stri
 
 func showCommand(s *shell) *cobra.Command {
 	return &cobra.Command{
-		Use:     "show ID",
-		Short:   "Show one memory in full",
-		Long:    "Show one memory in full. ID is a whole id, the tail that lists show, or an alias.",
-		GroupID: groupMemories,
-		Args:    needs(1, 1),
+		Use:   "show ID",
+		Short: "Show one memory in full",
+		Long:  "Show one memory in full. ID is a whole id, the tail that lists show, or an alias.",
+		Args:  needs(1, 1),
 		RunE: s.onMemory(func(_ context.Context, _ *app.App, m memory.Memory, _ []string) error {
 			return s.print(&m, func(w io.Writer) { writeMemory(w, &m) })
 		}),

@@ -16,8 +16,6 @@ import (
 	"tilik/memory"
 )
 
-func init() { register(logCommand) }
-
 func logCommand(s *shell) *cobra.Command {
 	var limit int
 	var ref string
@@ -26,7 +24,6 @@ func logCommand(s *shell) *cobra.Command {
 		Short:   "Show what was injected, what failed and what changed",
 		Long:    "Show recalls, errors and changes, newest first. --project and --memory show recalls only.",
 		Example: "  tilik log errors\n  tilik log --memory 3fa91d2c",
-		GroupID: groupRecall,
 		RunE: s.withApp(func(ctx context.Context, a *app.App, args []string) error {
 			query, err := s.logQuery(args, limit, ref != "")
 			if err != nil {

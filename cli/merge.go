@@ -11,13 +11,10 @@ import (
 	"tilik/engine/prune"
 )
 
-func init() { register(mergeCommand, supersedeCommand) }
-
 // byHand completes a command that treats the memories that it is given as one suggestion.
 func (s *shell) byHand(cmd *cobra.Command, kind prune.Kind, plan func([]prune.Suggestion) engine.Batch) *cobra.Command {
 	var c caution
 	c.addFlags(cmd)
-	cmd.GroupID = groupTidy
 	cmd.Args = needs(2, -1)
 	cmd.RunE = s.withApp(func(ctx context.Context, a *app.App, args []string) error {
 		memories, err := a.ResolveAll(ctx, args)

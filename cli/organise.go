@@ -17,14 +17,11 @@ import (
 	"tilik/memory"
 )
 
-func init() { register(tagsCommand, projectsCommand, namespacesCommand, roomsCommand, moveCommand) }
-
 // census completes a command that counts memories by one kind of name.
 func (s *shell) census(cmd *cobra.Command, names func(*catalog.View) []catalog.Count, subcommands ...*cobra.Command) *cobra.Command {
 	var alike bool
 	cmd.Use += " [FILTER...]"
 	cmd.Long = cmd.Short + "." + filterHelp
-	cmd.GroupID = groupTidy
 	cmd.Flags().BoolVar(&alike, "alike", false, "show only names that look like one another, such as db, DB and database")
 	cmd.AddCommand(subcommands...)
 	cmd.RunE = s.withApp(func(ctx context.Context, a *app.App, args []string) error {
@@ -145,7 +142,6 @@ func moveCommand(s *shell) *cobra.Command {
 		Use:     "move --to-project NAME | --global | --to-namespace NAME | --to-room NAME",
 		Short:   "Move memories to a project or namespace, or put them in a room",
 		Example: "  tilik move --to-project shop project:shop-old tag:payments",
-		GroupID: groupTidy,
 	}, false, func(ctx context.Context, a *app.App, memories []memory.Memory) (engine.Batch, error) {
 		switch {
 		case room != "":

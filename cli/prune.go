@@ -16,8 +16,6 @@ import (
 	"tilik/memory"
 )
 
-func init() { register(pruneCommand) }
-
 const pruneKinds = "secret, conflict, duplicate, junk, expired, stale or retired"
 
 func pruneCommand(s *shell) *cobra.Command {
@@ -27,7 +25,6 @@ func pruneCommand(s *shell) *cobra.Command {
 		Long: "Suggest what to clean out, and change nothing. KIND is " + pruneKinds + ".\n" +
 			"retired is what the server removed by itself; --json gives those only when they are asked for." + filterHelp,
 		Example: "  tilik prune\n  tilik prune apply duplicate junk --dry-run\n  tilik prune dismiss stale 4f2a91c0",
-		GroupID: groupTidy,
 		RunE: s.withApp(func(ctx context.Context, a *app.App, args []string) error {
 			found, kinds, err := s.suggestions(ctx, a, args)
 			if err != nil {

@@ -13,8 +13,6 @@ import (
 	"tilik/engine/recall"
 )
 
-func init() { register(recallCommand, bootCommand) }
-
 // droppedShown is how many dropped candidates --explain lists. --json has them all.
 const droppedShown = 10
 
@@ -26,7 +24,6 @@ func recallCommand(s *shell) *cobra.Command {
 		Long: "Print the exact block that the hook would inject for a prompt in this project.\n" +
 			"Nothing is logged or counted. - reads the prompt from standard input.",
 		Example: "  tilik recall --explain why do refunds time out\n  make test 2>&1 | tilik recall -",
-		GroupID: groupRecall,
 		Args:    needs(1, -1),
 		RunE: s.withApp(func(ctx context.Context, a *app.App, args []string) error {
 			result, err := s.previewRecall(ctx, a, args)
@@ -93,11 +90,10 @@ func (s *shell) explainRecall(w io.Writer, result recall.Result) {
 
 func bootCommand(s *shell) *cobra.Command {
 	return &cobra.Command{
-		Use:     "boot",
-		Short:   "Show the briefing that starts a conversation",
-		Long:    "Print the briefing that the hook injects when a conversation starts in this project,\nand after compaction. Nothing is logged or counted.",
-		GroupID: groupRecall,
-		Args:    needs(0, 0),
+		Use:   "boot",
+		Short: "Show the briefing that starts a conversation",
+		Long:  "Print the briefing that the hook injects when a conversation starts in this project,\nand after compaction. Nothing is logged or counted.",
+		Args:  needs(0, 0),
 		RunE: s.withApp(func(ctx context.Context, a *app.App, _ []string) error {
 			project, err := a.Project(".")
 			if err != nil {

@@ -12,8 +12,6 @@ import (
 	"tilik/app"
 )
 
-func init() { register(reflectCommand) }
-
 func reflectCommand(s *shell) *cobra.Command {
 	return &cobra.Command{
 		Use:   "reflect QUESTION...",
@@ -21,7 +19,6 @@ func reflectCommand(s *shell) *cobra.Command {
 		Long: "Ask a Hindsight store a question. Its language model answers from this project's memories and those of none,\n" +
 			"and the memories that the answer rests on are listed. - reads the question from standard input.",
 		Example: "  tilik reflect why did we drop the queue",
-		GroupID: groupMemories,
 		Args:    needs(1, -1),
 		RunE: s.withApp(func(ctx context.Context, a *app.App, args []string) error {
 			question, err := s.text(args)

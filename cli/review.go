@@ -21,8 +21,6 @@ import (
 	"tilik/memory"
 )
 
-func init() { register(reviewCommand) }
-
 func reviewCommand(s *shell) *cobra.Command {
 	var skipped bool
 	cmd := &cobra.Command{
@@ -31,7 +29,6 @@ func reviewCommand(s *shell) *cobra.Command {
 		Long: "List what waits for your word: auto-saves, held takeaways, and agents' edits and deletions.\n" +
 			"`tilik undo` takes back any keep or reject.",
 		Example: "  tilik review show 1f0c9a2e\n  tilik review keep 1f0c9a2e --tags db\n  tilik review reject --all --project scratch",
-		GroupID: groupRecall,
 		Args:    needs(0, 0),
 		RunE: s.withApp(func(ctx context.Context, a *app.App, _ []string) error {
 			queue, err := s.reviewQueue(ctx, a, skipped)

@@ -18,8 +18,6 @@ import (
 	"tilik/memory"
 )
 
-func init() { register(saveCommand, editCommand) }
-
 // fields are the flags that save and edit share. Only those that were given are applied.
 type fields struct {
 	given                     *pflag.FlagSet
@@ -81,7 +79,6 @@ func saveCommand(s *shell) *cobra.Command {
 		Short:   "Save a memory in the current project",
 		Long:    "Save a memory in the current project. A TEXT of - reads standard input. Secrets are masked.",
 		Example: "  tilik save --type decision --tags db \"We use WAL, since readers must not block the writer.\"",
-		GroupID: groupMemories,
 		Args:    needs(1, -1),
 		RunE: s.withApp(func(ctx context.Context, a *app.App, args []string) error {
 			m, err := s.draft(ctx, a, &f, args)
@@ -146,8 +143,7 @@ func editCommand(s *shell) *cobra.Command {
 		Short: "Change a memory's text or fields",
 		Long: "Change a memory's text or fields. A TEXT of - reads standard input; with neither text nor flags, $EDITOR opens.\n" +
 			"--tags replaces the tags but keeps the project. An empty --when or --expires clears it.",
-		GroupID: groupMemories,
-		Args:    needs(1, -1),
+		Args: needs(1, -1),
 	}
 	cmd.RunE = s.onMemory(func(ctx context.Context, a *app.App, before memory.Memory, args []string) (err error) {
 		after := before.Clone()

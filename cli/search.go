@@ -15,8 +15,6 @@ import (
 	"tilik/memory"
 )
 
-func init() { register(searchCommand) }
-
 func searchCommand(s *shell) *cobra.Command {
 	var limit int
 	cmd := &cobra.Command{
@@ -25,7 +23,6 @@ func searchCommand(s *shell) *cobra.Command {
 		Long: "Find memories by meaning and by words, best first. Nothing is counted as used.\n" +
 			"--project means that project and the memories of none. - reads the query from standard input." + filterHelp,
 		Example: "  tilik search refunds time out\n  tilik search --project shop type:fix flaky checkout",
-		GroupID: groupMemories,
 		Args:    needs(1, -1),
 		RunE: s.withApp(func(ctx context.Context, a *app.App, args []string) error {
 			request, err := s.searchRequest(args, limit)

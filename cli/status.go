@@ -18,14 +18,11 @@ import (
 	"tilik/engine/status"
 )
 
-func init() { register(statusCommand) }
-
 func statusCommand(s *shell) *cobra.Command {
 	return &cobra.Command{
-		Use:     "status",
-		Short:   "Show the store, and the last recall, save and error",
-		GroupID: groupStores,
-		Args:    needs(0, 0),
+		Use:   "status",
+		Short: "Show the store, and the last recall, save and error",
+		Args:  needs(0, 0),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			err := s.withApp(s.status)(cmd, args)
 			if errors.Is(err, app.ErrOff) {

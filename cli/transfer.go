@@ -19,8 +19,6 @@ import (
 	"tilik/memory"
 )
 
-func init() { register(importCommand, exportCommand) }
-
 func importCommand(s *shell) *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
@@ -28,8 +26,7 @@ func importCommand(s *shell) *cobra.Command {
 		Short: "Add memories from a tilik or uteke export",
 		Long: "Add memories from JSON Lines, as tilik and uteke export them, or from a JSON array. A FILE of - reads standard input.\n" +
 			"Running it again adds only what is missing. --namespace overrides every row's; --project is for rows without one.",
-		GroupID: groupStores,
-		Args:    needs(1, 1),
+		Args: needs(1, 1),
 		RunE: s.withApp(func(ctx context.Context, a *app.App, args []string) error {
 			rows, bad, err := s.readRows(args[0])
 			if err != nil {
@@ -121,7 +118,6 @@ func exportCommand(s *shell) *cobra.Command {
 		Short:   "Write memories as JSON Lines",
 		Long:    "Write memories as JSON Lines, oldest first, from every project and namespace unless narrowed." + filterHelp,
 		Example: "  tilik export --output backup.jsonl",
-		GroupID: groupStores,
 		RunE: s.withApp(func(ctx context.Context, a *app.App, args []string) error {
 			filter, err := s.filter(args)
 			if err != nil {

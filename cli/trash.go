@@ -14,15 +14,12 @@ import (
 	"tilik/memory"
 )
 
-func init() { register(emptyTrashCommand) }
-
 func emptyTrashCommand(s *shell) *cobra.Command {
 	var c caution
 	cmd := &cobra.Command{
-		Use:     "empty-trash [ID... | FILTER...]",
-		Short:   "Delete forgotten memories for good",
-		Long:    "Delete forgotten memories for good, with their history and the journal's copies. This has no undo." + filterHelp,
-		GroupID: groupTidy,
+		Use:   "empty-trash [ID... | FILTER...]",
+		Short: "Delete forgotten memories for good",
+		Long:  "Delete forgotten memories for good, with their history and the journal's copies. This has no undo." + filterHelp,
 		RunE: s.withApp(func(ctx context.Context, a *app.App, args []string) error {
 			if err := a.CanEmptyTrash(); err != nil {
 				return err
