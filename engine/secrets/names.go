@@ -30,35 +30,87 @@ type name struct {
 	variable bool // in capitals, as in an environment
 	flag     bool // --name
 	element  bool // <name>
+	setter   bool // setName(...)
+	foreign  bool // not English, so the words that lead to its value are not known
 }
 
 // nameEndingAt reads the name whose last word is text[at:end].
 func nameEndingAt(text string, at, end int) name {
-	if end-at < 2 || !endsLikeName(text[end-2]|0x20, text[end-1]|0x20) {
+	plain := end-at >= 2 && endsLikeName(text[end-2]|0x20, text[end-1]|0x20)
+	if !plain && !isAssignedTo(text[end:]) {
 		return name{}
 	}
 	near := text[max(0, end-64):end]
 	full := near[len(near)-base64URL.runBack(near):]
-	lead := near[:len(near)-len(full)]
-	return name{
-		role:     roleOf(strings.ToLower(lead), full),
+	lead := strings.ToLower(near[:len(near)-len(full)])
+	n := name{
+		role:     roleOf(lead, full),
 		variable: !lower.any(full),
 		flag:     strings.HasPrefix(full, "--"),
 		element:  strings.HasSuffix(lead, "<"),
+		setter:   hasAnyPrefix(full, "set", "Set", "with", "With"),
 	}
+	switch folded := strings.ToLower(full); {
+	case n.role == key && hasAnySuffix(lead, "?", "&"):
+		n.role = token // in a URL, where an id would have a better name
+	case n.role != none:
+	case hasAnySuffix(folded, "passwort", "kennwort", "wachtwoord", "senha", "contrasena", "sandi", "sandinya", "passwordnya") || folded == "passe" && strings.HasSuffix(lead, "mot de "):
+		n.role, n.foreign = password, true
+	case isAssignedTo(text[end:]):
+		n.role = roleOfVariant(lead, full)
+	}
+	return n
+}
+
+func isAssignedTo(rest string) bool {
+	return rest != "" && (rest[0] == '=' || rest[0] == ':' || rest[0] == '"' && strings.HasPrefix(rest, `":`) || rest[0] == ' ' && strings.HasPrefix(rest, " ="))
 }
 
 // endsLikeName turns most words away by their last two letters.
 func endsLikeName(a, b byte) bool {
 	switch string([]byte{a, b}) {
-	case "rd", "wd", "ss", "se", "pw", "et", "en", "ey", "al", "ls", "th", "ig", "lt", "at":
+	case "rd", "wd", "ss", "se", "pw", "et", "en", "ey", "al", "ls", "th", "ig", "lt", "at", "rt", "ha", "di", "ya":
 		return true
 	}
 	return false
 }
 
+// roleOfVariant reads a name with a word after the one that matters. DB_PASSWORD_PROD and API_KEY_2 are
+// secrets as much as their stems are; with any other word, as in API_KEY_EU or SECRET_NAME, the value has to prove it.
+func roleOfVariant(lead, name string) role {
+	stem := name[:len(name)-digit.runBack(name)]
+	if stem == name {
+		if stem = name[:len(name)-lower.runBack(name)]; stem == name {
+			stem = name[:len(name)-upper.runBack(name)]
+		} else if upper.runBack(stem) > 0 {
+			stem = stem[:len(stem)-1]
+		}
+	}
+	word := strings.ToLower(name[len(stem):])
+	if word == "keys" || word == "secrets" || word == "passwords" {
+		return min(token, roleOf(lead, name[:len(name)-1]))
+	}
+	if stem = strings.TrimRight(stem, "_-"); stem == "" {
+		return none
+	}
+	r := roleOf(lead, stem)
+	switch word {
+	case "prod", "production", "live", "staging", "stage", "dev", "test", "qa", "local", "ci", "old", "new", "backup", "primary", "secondary", "value":
+		return r
+	case "id", "hash", "sha", "digest", "fingerprint", "name", "ref", "version":
+		return none
+	}
+	if digit.all(word) {
+		return r
+	}
+	return min(key, r)
+}
+
 // roleOf tells what a name is for; lead is the text before it, in lower case.
 func roleOf(lead, name string) role {
+	if name == "" {
+		return none
+	}
 	folded := strings.ToLower(name)
 	qualified := !alphanumeric.all(name) || upper.any(name[1:]) && lower.any(name)
 	// lastWord tells DB_PASS and dbPass from "bypass".
@@ -69,10 +121,10 @@ func roleOf(lead, name string) role {
 	switch {
 	case strings.HasSuffix(lead, "/etc/"):
 		return none
-	case hasAnySuffix(folded, "password", "passwd", "passphrase", "requirepass"), lastWord("pwd"), lastWord("pw"):
+	case hasAnySuffix(folded, "password", "passwd", "passphrase", "requirepass", "passcode", "storepass", "keypass"), lastWord("psk"), lastWord("mnemonic") && !lower.any(name), lastWord("pwd"), lastWord("pw"):
 		return password
 	case lastWord("pass"):
-		if qualified && containsAny(folded, "db", "sql", "user", "admin", "root", "smtp", "mail", "redis", "auth", "ftp", "mq", "pg", "mongo", "database") {
+		if hasAnySuffix(lead, "-passin ", "-passout ", " -pass ") || qualified && containsAny(folded, "db", "sql", "user", "admin", "root", "smtp", "mail", "redis", "auth", "ftp", "mq", "pg", "mongo", "database") {
 			return password
 		}
 		return token
@@ -82,9 +134,13 @@ func roleOf(lead, name string) role {
 		return roleByQualifier(lead+strings.TrimSuffix(folded, "token"), token, qualified && !lower.any(name))
 	case strings.HasSuffix(folded, "key"):
 		if head := strings.TrimSuffix(folded, "key"); !containsAny(head, "pub", "idempotency", "cache") {
+			if isVendor(lead + head) {
+				return token
+			}
 			return roleByQualifier(lead+head, key, false)
 		}
-	case lastWord("credential"), lastWord("credentials"), lastWord("auth"), lastWord("sig"), qualified && (lastWord("salt") || lastWord("pat")):
+	case lastWord("credential"), lastWord("credentials"), lastWord("auth"), lastWord("sig"), hasAnySuffix(folded, "amz-signature", "goog-signature", "sessionid", "sessid"),
+		qualified && (lastWord("salt") || lastWord("pat")):
 		return token
 	}
 	return none
@@ -100,4 +156,9 @@ func roleByQualifier(head string, alone role, variable bool) role {
 		return credential
 	}
 	return alone
+}
+
+// isVendor reports whether a key is named after a service whose keys are plain hex, and so look like hashes.
+func isVendor(head string) bool {
+	return hasAnySuffix(strings.TrimRight(head, "_-. "), "openai", "azure", "datadog", "algolia", "mailgun", "twilio", "cloudflare", "elevenlabs", "deepgram", "weather")
 }

@@ -35,6 +35,7 @@ var providers = []provider{
 	{"slack-token", "xoxb- xoxp- xoxa- xoxr- xoxs- xoxe- xoxc- xoxd- xapp-", base64URL, 16, false},
 	{"slack-webhook", "hooks.slack.com/services/ hooks.slack.com/workflows/ hooks.slack.com/triggers/", base64, 30, false},
 	{"discord-webhook", "discord.com/api/webhooks/ discordapp.com/api/webhooks/", base64URL | base64, 40, false},
+	{"teams-webhook", "IncomingWebhook/", base64URL | base64, 32, false},
 	{"npm-token", "npm_", alphanumeric, 30, false},
 	{"pypi-token", "pypi-Ag", base64URL, 30, false},
 	{"rubygems-token", "rubygems_", hex, 40, false},

@@ -6,7 +6,11 @@
 // distance unless it then consumes what it saw, so time is linear and nothing is compiled.
 package secrets
 
-import "strings"
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
 
 // Span is where a secret lies in a text, in bytes.
 type Span struct {
@@ -21,41 +25,74 @@ func (s Span) Marker() string { return markerOpen + s.Kind + "]" }
 
 // Find returns the secrets in text, in order and without overlaps.
 func Find(text string) []Span {
-	var spans []Span
-	// ahead is a secret found from a word before it; the words between are still to be read.
-	var ahead Span
+	var s scan
 	for at := 0; at < len(text); {
-		if ahead.End > 0 && at >= ahead.Start {
-			if ahead.End > at {
-				spans = appendSpan(spans, ahead)
-				at = ahead.End
+		switch c := text[at]; {
+		case len(s.ahead) > 0 && at >= s.ahead[0].Start:
+			if s.ahead[0].End > at {
+				s.add(s.ahead[0])
+				at = s.ahead[0].End
 			}
-			ahead = Span{}
-			continue
-		}
-		if !alphanumeric.has(text[at]) {
+			s.ahead = s.ahead[1:]
+		case alphanumeric.has(c):
+			at = s.word(text, at, at+alphanumeric.run(text[at:]))
+		case c >= utf8.RuneSelf && utf8.RuneStart(c):
+			s.expect(byForeignName(text, at))
+			at++
+		default:
 			at += punctuationWidth(text[at:])
-			continue
 		}
-		end := at + alphanumeric.run(text[at:])
-		if span, ok := byShape(text, at, end); ok {
-			spans = appendSpan(spans, span)
-			end = span.End
-		} else if span, ok := byContext(text, at, end); ok && (ahead.End == 0 || span.Start < ahead.Start) {
-			ahead = namedByShape(text, span)
-		}
-		at = end
 	}
-	return spans
+	return s.found
 }
 
-// appendSpan adds a span, joining it to the one before if they overlap.
-func appendSpan(spans []Span, span Span) []Span {
-	if last := len(spans) - 1; last >= 0 && span.Start < spans[last].End {
-		spans[last].End = max(spans[last].End, span.End)
-		return spans
+// A scan is one pass over a text.
+type scan struct {
+	found []Span
+	// ahead holds, in order, the secrets found from a word before them; the words between are still to be read.
+	ahead []Span
+}
+
+// word applies every rule to text[at:end], and returns where to go on.
+func (s *scan) word(text string, at, end int) int {
+	if span, ok := byShape(text, at, end); ok {
+		s.add(span)
+		if span.Kind == "aws-access-key" {
+			s.expect(awsSecret(text, span.End))
+		}
+		return span.End
 	}
-	return append(spans, span)
+	if span, ok := behind(text, at, end); ok && (len(s.found) == 0 || s.found[len(s.found)-1].End <= span.Start) {
+		s.add(span)
+	}
+	name := nameEndingAt(text, at, end)
+	if span, ok := byContext(text, at, end, name); ok {
+		s.expect(namedByShape(text, span), true)
+	}
+	if name.role >= token && strings.HasPrefix(text[end:], " |") {
+		for _, span := range column(text, end, name.role) {
+			s.expect(namedByShape(text, span), true)
+		}
+	}
+	return end
+}
+
+// add joins a span to the one before if they overlap.
+func (s *scan) add(span Span) {
+	if last := len(s.found) - 1; last >= 0 && span.Start < s.found[last].End {
+		s.found[last].End = max(s.found[last].End, span.End)
+		return
+	}
+	s.found = append(s.found, span)
+}
+
+func (s *scan) expect(span Span, found bool) {
+	if !found {
+		return
+	}
+	if i, known := slices.BinarySearchFunc(s.ahead, span, func(a, b Span) int { return a.Start - b.Start }); !known {
+		s.ahead = slices.Insert(s.ahead, i, span)
+	}
 }
 
 // punctuationWidth steps over one of our markers, or an escape that would glue a letter to the next word.

@@ -84,6 +84,9 @@ func FuzzMask(f *testing.F) {
 	for _, sample := range secretstest.Samples(1) {
 		f.Add(sample.Text)
 	}
+	for _, form := range forms() {
+		f.Add(fmt.Sprintf(form[0], form[1]))
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		end := 0
 		for _, span := range secrets.Find(text) {
@@ -98,6 +101,7 @@ func BenchmarkMask(b *testing.B) {
 	for name, unit := range map[string]string{
 		"prose":    "Refund calls get 20 s, not the usual 5, because the provider settles a refund inside the request. See `psp/client.go`. ",
 		"prefixes": "sk-", "names": "password=", "urls": "a://b:", "headers": "-----BEGIN " + "PRIVATE KEY----- ", "parts": "eyJabcdefgh-",
+		"table": "| token |\n|---|\n", "chinese": "数据库的密码每天都会更换，",
 	} {
 		text := strings.Repeat(unit, 1<<20/len(unit))
 		b.Run(name, func(b *testing.B) {

@@ -1,6 +1,10 @@
 package secrets
 
-import "strings"
+import (
+	"bytes"
+	encoding "encoding/base64"
+	"strings"
+)
 
 // shortestToken is the length of the shortest secret that is known by its shape.
 const shortestToken = 18
@@ -17,10 +21,20 @@ func byShape(text string, at, end int) (Span, bool) {
 	switch {
 	case word == "BEGIN":
 		return privateKey(text, at)
+	case len(word) == 2 && word[0] == '2' && strings.HasSuffix(text[:at], "$"):
+		return bcryptHash(text, at, end)
+	case len(word) <= 5 && strings.HasSuffix(word, "Q") && text[end] == '~':
+		return azureSecret(text, end)
 	case len(word) < 8:
 		return Span{}, false
 	case strings.HasPrefix(word, "eyJ"):
 		return dottedToken(text, at, "jwt", 10, 8, 0)
+	case strings.HasPrefix(word, "LS0tLS1CRUdJTi"):
+		// A whole PEM file in base64, as Kubernetes keeps one. Certificates start the same way.
+		head, _ := encoding.StdEncoding.DecodeString(text[at:min(len(text), at+48)])
+		if bytes.Contains(head, []byte(" PRIVATE")) {
+			return Span{at, at + base64.run(text[at:]), "private-key"}, true
+		}
 	case strings.HasPrefix(text[end:], ":AA"):
 		return telegramToken(text, at, end)
 	case len(word) >= 24 && len(word) <= 28 && hasAnyPrefix(word, "M", "N", "O") && looksRandom(word):
@@ -53,6 +67,23 @@ func dottedToken(text string, at int, kind string, shortest ...int) (Span, bool)
 	}
 	end += dotted.run(text[end:]) // an encrypted token has five parts
 	return Span{at, end - dot.runBack(text[:end]), kind}, true
+}
+
+// bcryptHash matches $2b$12$ and 53 characters, from which a weak password can be had.
+func bcryptHash(text string, at, end int) (Span, bool) {
+	const cost, length = len("$12$"), 53
+	rest := after(text, end)
+	found := len(rest) > cost && rest[0] == '$' && rest[cost-1] == '$' && (base64|dot).run(rest[cost:]) >= length
+	return Span{at - 1, end + cost + length, "password-hash"}, found
+}
+
+// azureSecret matches a client secret of Microsoft Entra: three characters, a digit, "Q~" and 31 or more.
+func azureSecret(text string, tilde int) (Span, bool) {
+	const head = len("abc8Q")
+	rest := after(text, tilde)
+	body := len(rest) - len(strings.TrimLeftFunc(rest, func(r rune) bool { return r == '~' || r < 0x80 && dotted.has(byte(r)) }))
+	found := tilde >= head && digit.has(text[tilde-2]) && body > 31 && dotted.all(strings.ReplaceAll(text[tilde-head:tilde], "~", ""))
+	return Span{tilde - head, tilde + body, "azure-secret"}, found
 }
 
 func telegramToken(text string, at, end int) (Span, bool) {
@@ -102,6 +133,9 @@ func urlPassword(text string, at int) (Span, bool) {
 	authority := after(text, at)
 	if end := strings.IndexAny(authority, " \t\r\n\"`<>"); end >= 0 {
 		authority = authority[:end]
+	}
+	if user, _, found := strings.Cut(strings.Replace(authority, ":x-oauth-basic@", "@", 1), "@"); found && len(user) >= 20 && base64URL.all(user) && looksRandom(user) {
+		return Span{at, at + len(user), "token"}, true
 	}
 	user, rest, _ := strings.Cut(authority, ":")
 	first := strings.IndexByte(rest, '@')

@@ -39,14 +39,36 @@ type value struct {
 // secretValue reads the value at a position, and returns it if a name of that role makes it a secret.
 func secretValue(text string, at int, r role, how form) (Span, bool) {
 	v := readValue(text, at, how)
-	if len(v.text) < 4 || isPlaceholder(v.text) || isReference(v) || !v.isSecret(r, how) {
+	if len(v.text) < 4 {
+		return Span{}, false
+	}
+	if literal := r == password && how == exact && isLiteral(v.text); !literal && (isPlaceholder(v.text) || isReference(v) || !v.isSecret(r, how)) {
 		return Span{}, false
 	}
 	end := v.start + len(v.text)
+	if r == password && isGrouped(text[v.start:]) {
+		end = v.start + len(groupedPassword)
+	}
 	if len(v.text) > reach/2 && !v.quoted {
 		end += (dotted | base64).run(text[end:])
 	}
 	return Span{v.start, end, r.kind()}, true
+}
+
+// isLiteral reports whether the value of a variable such as DB_PASSWORD is one, although it has the dots or brackets of code.
+func isLiteral(text string) bool {
+	code := containsAny(strings.ToLower(text), "pass", "pw", "secret", "env", "conf", "cred", "vault", "get", "redacted", "...", "/", "$", "{", "<", " ")
+	return !code && (strings.ContainsAny(text, "([") && digit.any(text) && letter.any(text) && strings.ContainsAny(text, "!@#%^&*") ||
+		strings.Count(text, ".") >= 2 && (lower|dot).all(text) && !isFiller(text))
+}
+
+// groupedPassword is how Google shows an app password, and how people paste it.
+const groupedPassword = "abcd efgh ijkl mnop"
+
+func isGrouped(text string) bool {
+	line, _, _ := strings.Cut(after(text, 0), "\n")
+	groups := strings.Split(strings.TrimSpace(line), " ")
+	return len(groups) == 4 && !slices.ContainsFunc(groups, func(group string) bool { return len(group) != 4 || !lower.all(group) }) && line[0] != ' '
 }
 
 func readValue(text string, at int, how form) value {
@@ -66,8 +88,9 @@ func readValue(text string, at int, how form) value {
 	if end := strings.IndexFunc(word, endsValue); end >= 0 {
 		word = word[:end]
 	}
-	word, _, _ = strings.Cut(word, `\n`)
-	word, _, _ = strings.Cut(word, markerOpen)
+	for _, next := range []string{`\n`, markerOpen, "</", "<br"} {
+		word, _, _ = strings.Cut(word, next)
+	}
 	word = cutAtNextPair(word)
 	closers := ".,;:)]}"
 	if how == spoken {
@@ -78,7 +101,7 @@ func readValue(text string, at int, how form) value {
 }
 
 func endsValue(r rune) bool {
-	return unicode.IsSpace(r) || strings.ContainsRune("\"'`<，。", r)
+	return unicode.IsSpace(r) || strings.ContainsRune("\"'`，。", r)
 }
 
 // cutAtNextPair ends a value where the next name=value of a query or a connection string starts.

@@ -1,0 +1,153 @@
+package secrets
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// These rules know a secret by its place in a file or a sentence, where no name leads straight to it.
+
+// behind returns the secret that lies before the word text[at:end], which gives it away.
+func behind(text string, at, end int) (Span, bool) {
+	switch text[at:end] {
+	case "tcp", "unix": // a MySQL DSN: user:password@tcp(host)
+		if strings.HasSuffix(text[:at], "@") && strings.HasPrefix(text[end:], "(") {
+			field := lastField(before(text, at-1))
+			if _, secret, found := strings.Cut(field, ":"); found && !containsAny(field, "://", markerOpen) {
+				return Span{at - 1 - len(secret), at - 1, "url-password"}, len(secret) >= 4 && !isPlaceholder(secret)
+			}
+		}
+	case "as", "is":
+		return namedAfterwards(text, at, end)
+	}
+	return Span{}, false
+}
+
+func lastField(text string) string { return text[strings.LastIndexAny(text, " \t")+1:] }
+
+// namedAfterwards matches the value in "use VALUE as the password" and "VALUE is my API key".
+func namedAfterwards(text string, at, end int) (Span, bool) {
+	if !hasAnyPrefix(text[end:], " the ", " my ", " our ", " your ") || !strings.HasSuffix(text[:at], " ") {
+		return Span{}, false
+	}
+	field := lastField(before(text, at-1))
+	if !digit.any(field) {
+		return Span{}, false
+	}
+	for range 4 {
+		from := end + blank.run(after(text, end))
+		if end = from + alphanumeric.run(after(text, from)); end == from {
+			break
+		}
+		// In "the password hash" or "the token parser", the name only describes another word.
+		rest := text[end:]
+		last := !strings.HasPrefix(rest, " ") || hasAnyPrefix(rest, " for ", " and ", " to ", " on ", " in ", " of ")
+		if name := nameEndingAt(text, from, end); name.role >= token && last {
+			return secretValue(text[:at-1], at-1-len(field), name.role, spoken)
+		}
+	}
+	return Span{}, false
+}
+
+// pgpass matches the password of a line host:port:database:user:password, where the port ends at the position.
+func pgpass(text string, at, end int) (Span, bool) {
+	line, _, _ := strings.Cut(after(text, end), " ")
+	fields := strings.SplitN(line, ":", 4)
+	if len(fields) < 4 || fields[0] != "" || !strings.HasSuffix(text[:at], ":") || !(dotted.all(fields[1]) || fields[1] == "*") || !dotted.all(fields[2]) || !letter.any(fields[2]) {
+		return Span{}, false
+	}
+	return secretValue(text, end+len(line)-len(fields[3]), password, exact)
+}
+
+// column returns the secrets in the column of a Markdown table whose heading is the name that ends at the position.
+func column(text string, end int, r role) (spans []Span) {
+	head := before(text, end)
+	if !strings.HasPrefix(strings.TrimLeft(head, " "), "|") {
+		return nil
+	}
+	_, body, _ := strings.Cut(after(text, end), "\n")
+	if !hasAnyPrefix(strings.TrimLeft(body, "|: "), "-") {
+		return nil
+	}
+	const mostRows = 50
+	at, place := end+len(after(text, end))-len(body), strings.Count(head, "|")
+	for range mostRows {
+		row, _, more := strings.Cut(after(text, at), "\n")
+		cells := strings.SplitN(row, "|", place+1)
+		if len(cells) <= place {
+			break
+		}
+		if span, ok := secretValue(text, at+len(row)-len(cells[place])+blank.run(cells[place]), r, spoken); ok {
+			spans = append(spans, span)
+		}
+		if at += len(row) + 1; !more {
+			break
+		}
+	}
+	return spans
+}
+
+// awsSecret matches the secret half of a key pair, which follows the access key with no name of its own.
+func awsSecret(text string, at int) (Span, bool) {
+	const length, farthest = 40, 60
+	rest := after(text, at)
+	for i := 0; i < min(len(rest), farthest); i++ {
+		run := (alphanumeric | base64Mark).run(rest[i:])
+		if word := rest[i : i+run]; run == length && !hex.all(word) && !strings.Contains(word, "=") && looksRandom(word) {
+			return Span{at + i, at + i + run, "secret"}, true
+		}
+		i += run
+	}
+	return Span{}, false
+}
+
+// foreignNames are words for a password or a key that are not ASCII. Those that are, roleOf knows.
+var foreignNames = []struct {
+	word string
+	role role
+}{
+	{"密码", password}, {"密碼", password}, {"口令", password}, {"パスワード", password}, {"비밀번호", password}, {"암호", password},
+	{"пароль", password}, {"Пароль", password}, {"ña", password}, {"ło", password}, {"şifre", password}, {"Şifre", password}, {"ật khẩu", password},
+	{"密钥", token}, {"秘钥", token}, {"金鑰", token}, {"令牌", token}, {"キー", token}, {"トークン", token}, {"토큰", token},
+	{"ключ", token}, {"Ключ", token}, {"токен", token}, {"Токен", token},
+}
+
+// byForeignName returns the secret that a name starting at the position announces.
+func byForeignName(text string, at int) (Span, bool) {
+	for _, name := range foreignNames {
+		if name.word[0] != text[at] || !strings.HasPrefix(text[at:], name.word) {
+			continue
+		}
+		// Three of them are what is left of a word after its ASCII start.
+		if name.word[0] == "ñ"[0] && !strings.HasSuffix(text[:at], "ontrase") || name.word == "ło" && !hasAnySuffix(text[:at], "has", "Has") {
+			continue
+		}
+		return looseValue(text, at+len(name.word), name.role)
+	}
+	return Span{}, false
+}
+
+// looseValue matches the first word that looks like a secret in the rest of a short clause, whatever its grammar.
+func looseValue(text string, at int, r role) (Span, bool) {
+	const farthest = 24 // characters
+	rest := after(text, at)
+	for i, seen := 0, 0; i < len(rest) && seen < farthest; seen++ {
+		c, width := utf8.DecodeRuneInString(rest[i:])
+		switch {
+		case strings.ContainsRune("\n.,;。，；、[", c):
+			return Span{}, false
+		case c < utf8.RuneSelf && !unicode.IsSpace(c) && !strings.ContainsRune(":=*", c):
+			width = len(rest[i:]) - len(strings.TrimLeftFunc(rest[i:], func(r rune) bool { return r < utf8.RuneSelf && !unicode.IsSpace(r) }))
+			if span, ok := secretValue(text[:at+i+width], at+i, r, spoken); ok {
+				return span, true
+			}
+			if strings.ContainsAny(rest[i:i+width], ".,;[") {
+				return Span{}, false
+			}
+			seen += width - 1
+		}
+		i += width
+	}
+	return Span{}, false
+}
