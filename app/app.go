@@ -69,14 +69,20 @@ func (a *App) Switch(name string) (*App, error) {
 // Remember records the store as the user's choice, so that it never changes by itself. It returns what to tell them.
 func (a *App) Remember() (string, error) {
 	store := &a.Settings.Store
-	if err := config.Update(a.Settings.Paths.Config, store.Choice()...); err != nil {
+	if err := a.Settings.Remember(); err != nil {
 		return "", fmt.Errorf("cannot remember the choice of store: %w", err)
 	}
 	a.Guessed = false
-	if store.Kind == config.Local {
-		return "Using the embedded store from now on.", nil
+	chosen := store.Name + " at " + store.ShownURL()
+	if store.Name == config.Local {
+		chosen = "the embedded store"
+	} else if store.Kind == config.Local {
+		chosen = store.Name
 	}
-	return fmt.Sprintf("Using %s at %s from now on.", store.Name, store.ShownURL()), nil
+	if other := config.StoreFromEnvironment(); other != "" && !strings.EqualFold(other, store.Name) {
+		return fmt.Sprintf("Using %s, but your variables choose %s; unset them for agents to follow.", chosen, other), nil
+	}
+	return "Using " + chosen + " from now on.", nil
 }
 
 func modelDir(setting string) string {

@@ -55,6 +55,10 @@ func (path debugLog) Write(line []byte) (int, error) {
 	if err := os.MkdirAll(filepath.Dir(string(path)), 0o700); err != nil {
 		return 0, err
 	}
+	const rotateAt = 4 << 20
+	if info, err := os.Stat(string(path)); err == nil && info.Size() > rotateAt {
+		_ = os.Rename(string(path), string(path)+".old") // another process may just have
+	}
 	file, err := os.OpenFile(string(path), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
 	if err != nil {
 		return 0, err

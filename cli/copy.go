@@ -69,10 +69,11 @@ func (s *shell) copyStore(ctx context.Context, from, to *app.App, filter memory.
 
 func writeCopy(w io.Writer, report *transfer.CopyReport, dryRun bool) {
 	const shown = 20
-	writeImport(w, &report.Report, dryRun)
 	if dryRun {
+		writeImport(w, &report.Report, "Would copy")
 		return
 	}
+	writeImport(w, &report.Report, "Copied")
 	fmt.Fprintf(w, "%s of %s read back the same.\n", engine.Number(report.Verified), engine.Number(report.Picked))
 	if len(report.Differences) > 0 {
 		fmt.Fprintln(w, "The target could not hold these fields, or they were changed there:")

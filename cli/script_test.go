@@ -1,6 +1,8 @@
 package cli_test
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"testing"
@@ -46,6 +48,19 @@ func embedded() []string { return []string{"TILIK_STORE=local"} }
 func TestScriptsOnTheEmbeddedStore(t *testing.T) {
 	runScripts(t, "everywhere", embedded)
 	runScripts(t, "embedded", embedded)
+}
+
+func TestScriptsOnHindsight(t *testing.T) {
+	server := servers.Hindsight(t, servers.HindsightOptions{MockLLM: true})
+	// The scripts share the server, so each keeps to banks of its own.
+	runScripts(t, "hindsight", func() []string { return []string{"HINDSIGHT_API_URL=" + server.URL} })
+}
+
+func TestTheFirstChoiceOfStore(t *testing.T) {
+	server := servers.Uteke(t, servers.UtekeOptions{})
+	notUteke := httptest.NewServer(http.NotFoundHandler())
+	t.Cleanup(notUteke.Close)
+	runScripts(t, "first", func() []string { return []string{"TILIK_PROBE_URL=" + server.URL, "NOT_UTEKE=" + notUteke.URL} })
 }
 
 func TestScriptsOnUteke(t *testing.T) {

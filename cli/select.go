@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,14 +29,27 @@ func (s *shell) filter(args []string) (memory.Filter, error) {
 }
 
 func (s *shell) splitFilter(args []string) (memory.Filter, []string, error) {
-	for _, arg := range args {
+	words := slices.Clone(args)
+	for i, arg := range args {
+		words[i] = requoted(arg)
 		// While typing this would be ignored, but here it is an unset shell variable that would pick everything.
 		if strings.HasSuffix(strings.TrimRight(arg, `" `), ":") || strings.TrimSpace(arg) == "" {
 			return memory.Filter{}, nil, fmt.Errorf("%q has no value", arg)
 		}
 	}
-	filter, rest, err := memory.ParseFilter(s.flagFilter(), strings.Join(args, " "), time.Now())
+	filter, rest, err := memory.ParseFilter(s.flagFilter(), strings.Join(words, " "), time.Now())
 	return filter, strings.Fields(rest), err
+}
+
+// requoted puts back the quotes that a shell took from tag:"two words".
+func requoted(arg string) string {
+	key, value, _ := strings.Cut(arg, ":")
+	_, others, hasSpace := strings.Cut(value, " ")
+	_, rest, _ := memory.ParseFilter(memory.Filter{}, arg, time.Now())
+	if !hasSpace || rest != others || strings.Contains(arg, `"`) {
+		return arg
+	}
+	return key + `:"` + value + `"`
 }
 
 // selection is the memories that a command's arguments name.

@@ -50,7 +50,9 @@ func importCommand(s *shell) *cobra.Command {
 			}
 			report.Rejected = append(report.Rejected, bad...)
 			slices.SortStableFunc(report.Rejected, func(a, b transfer.Rejection) int { return a.Line - b.Line })
-			return errors.Join(s.print(report, func(w io.Writer) { writeImport(w, &report, dryRun) }), err, rejections(report.Rejected))
+			return errors.Join(s.print(report, func(w io.Writer) {
+				writeImport(w, &report, map[bool]string{false: "Imported", true: "Would import"}[dryRun])
+			}), err, rejections(report.Rejected))
 		}),
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "check the file, and change nothing")
@@ -69,17 +71,14 @@ func (s *shell) readRows(path string) ([]transfer.Row, []transfer.Rejection, err
 	return transfer.ReadRows(file)
 }
 
-func writeImport(w io.Writer, report *transfer.Report, dryRun bool) {
-	verb := "Imported"
-	if dryRun {
-		verb = "Would import"
-	}
+func writeImport(w io.Writer, report *transfer.Report, verb string) {
 	fmt.Fprintf(w, "%s %s.\n", verb, engine.Memories(report.Imported))
 	for _, line := range []struct {
 		count int
 		what  string
 	}{
 		{report.Masked, "with a secret masked"},
+		{report.Elsewhere, "in a namespace that recall does not read; `tilik namespaces` lists them, and `tilik move` moves them"},
 		{report.Existing, "already there"},
 		{report.Merged, "already there, and given the new tags"},
 		{report.Trashed, "left out because they were forgotten"},

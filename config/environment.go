@@ -27,7 +27,8 @@ func applyEnvironment(s *Settings) error {
 	)
 }
 
-func storeFromEnvironment() string {
+// StoreFromEnvironment returns the store that the variables choose, or "".
+func StoreFromEnvironment() string {
 	switch {
 	case env("TILIK_STORE") != "":
 		return env("TILIK_STORE")

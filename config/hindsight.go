@@ -115,6 +115,7 @@ func (s *Settings) applyHindsightFrom(table hindsightTable, variable func(string
 		s.Store.Namespace = cmp.Or(variable("HINDSIGHT_BANK_ID"), s.Store.Namespace, h.AgentName, "omp")
 	}
 	h.baseBank = s.Store.Namespace
+	s.muted = cmp.Or(s.muted, &automation{s.Recall.When, s.Recall.Boot, s.Autosave})
 	if h.AutoRecall != nil && !*h.AutoRecall {
 		s.Recall.When, s.Recall.Boot = RecallNever, false
 	}
@@ -173,18 +174,37 @@ func (h *HindsightSettings) TagsProjects() bool {
 	return !h.BankPerProject() && h.Scoping != ScopingGlobal
 }
 
-// EnterProject makes the project's own bank the namespace, where the store has one for each and no flag names another.
-func (s *Settings) EnterProject(project string) {
-	h := &s.Store.Hindsight
-	if !h.BankPerProject() || s.Flags.Namespace != "" || project == "" {
-		return
+// EnterProject makes the project's own bank the namespace, where the store has one for each.
+func (s *Settings) EnterProject(project string) { s.Store.Namespace = s.NamespaceOf(project) }
+
+// NamespaceOf returns where recall looks for a project: its own bank, if it has one and no flag names another.
+func (s *Settings) NamespaceOf(project string) string {
+	if !s.Store.Hindsight.BankPerProject() || s.Flags.Namespace != "" || project == "" {
+		return s.Store.Namespace
 	}
-	project = strings.ReplaceAll(project, "/", "-")
-	s.Store.Namespace = h.baseBank + "-" + strings.ToLower(project)
-	if h.Scoping == "" {
-		// The name that oh-my-pi gave a bank before it had scoping.
-		s.Store.Namespace = strings.Join([]string{
-			cmp.Or(h.AgentName, "omp"), project, cmp.Or(env("HINDSIGHT_CHANNEL_ID"), "default"), cmp.Or(env("HINDSIGHT_USER_ID"), "anonymous"),
-		}, "::")
+	if s.Store.Hindsight.Scoping == ScopingPerProject {
+		project = strings.ToLower(project)
 	}
+	prefix, suffix := s.Store.Hindsight.aroundProject()
+	return prefix + strings.ReplaceAll(project, "/", "-") + suffix
+}
+
+// ProjectOf returns the project whose own bank a namespace is, or "".
+func (s *Settings) ProjectOf(namespace string) string {
+	prefix, suffix := s.Store.Hindsight.aroundProject()
+	project, starts := strings.CutPrefix(namespace, prefix)
+	project, ends := strings.CutSuffix(project, suffix)
+	if !s.Store.Hindsight.BankPerProject() || !starts || !ends {
+		return ""
+	}
+	return project
+}
+
+// aroundProject returns what stands around the project in its bank's name.
+func (h *HindsightSettings) aroundProject() (prefix, suffix string) {
+	if h.Scoping != "" {
+		return h.baseBank + "-", ""
+	}
+	// The name that oh-my-pi gave a bank before it had scoping.
+	return cmp.Or(h.AgentName, "omp") + "::", "::" + cmp.Or(env("HINDSIGHT_CHANNEL_ID"), "default") + "::" + cmp.Or(env("HINDSIGHT_USER_ID"), "anonymous")
 }

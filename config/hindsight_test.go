@@ -76,3 +76,20 @@ func TestRecordsSettingsTakenFromAnAgent(t *testing.T) {
 	assert.Equal(t, settings.Store.Hindsight, recorded.Store.Hindsight)
 	assert.Equal(t, config.RetainLastTurn, recorded.Store.Hindsight.RetainMode)
 }
+
+func TestHindsightsSwitchesStayWithIt(t *testing.T) {
+	home(t, "[stores.hindsight]\nauto_recall = false\nauto_retain = false\n")
+	settings, err := load(t, hindsight).WithStore(config.Local)
+	require.NoError(t, err)
+	assert.Equal(t, load(t, config.Flags{Store: config.Local}).Recall, settings.Recall)
+	assert.True(t, settings.Autosave)
+}
+
+func TestRememberingAStoreNeverPointsItsTokenElsewhere(t *testing.T) {
+	home(t, "[stores.hindsight]\nurl = 'https://ours.example'\ntoken = 'ours'\n")
+	setHindsight(t, "API_URL=https://theirs.example")
+	settings := load(t, hindsight)
+	require.NoError(t, settings.Remember())
+	setHindsight(t, "API_URL=")
+	assert.Equal(t, "https://ours.example", load(t, config.Flags{}).Store.URL)
+}

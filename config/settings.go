@@ -31,6 +31,13 @@ type Settings struct {
 
 	Flags Flags // as given, for commands that span everything unless a flag narrows them
 	file  file
+	muted *automation // as it was before a Hindsight store's own switches
+}
+
+// automation is what tilik does unasked.
+type automation struct {
+	when           string
+	boot, autosave bool
 }
 
 // Recall holds the settings of auto-recall and the briefing.
@@ -89,7 +96,7 @@ func Load(flags Flags) (Settings, error) {
 	if err := s.validate(); err != nil {
 		return s, err
 	}
-	if name := cmp.Or(flags.Store, storeFromEnvironment(), s.file.Store); name != "" {
+	if name := cmp.Or(flags.Store, StoreFromEnvironment(), s.file.Store); name != "" {
 		return s.WithStore(name)
 	}
 	return s, nil

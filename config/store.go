@@ -59,6 +59,10 @@ func (s Settings) WithStore(name string) (Settings, error) {
 	if err != nil {
 		return s, err
 	}
+	// The last store may have switched these off.
+	if s.muted != nil {
+		s.Recall.When, s.Recall.Boot, s.Autosave, s.muted = s.muted.when, s.muted.boot, s.muted.autosave, nil
+	}
 	s.Store = Store{
 		Name: name, Kind: cmp.Or(table.Kind, name), URL: table.URL, Token: table.Token, Headers: table.Headers,
 		Namespace: table.Namespace, Timeout: cmp.Or(time.Duration(table.TimeoutMS)*time.Millisecond, defaultTimeout),

@@ -29,6 +29,15 @@ func (s *Store) Choice() []Entry {
 	return entries
 }
 
+// Remember records the store in use as the chosen one. A URL that the config has for it stays, since the token beside it is for that server.
+func (s *Settings) Remember() error {
+	entries := s.Store.Choice()
+	if s.file.Stores[s.Store.Name].URL != "" {
+		entries = entries[:1]
+	}
+	return Update(s.Paths.Config, entries...)
+}
+
 // Entry returns an entry for one key in this store's table.
 func (s *Store) Entry(key string, value any) Entry {
 	return Entry{[]string{"stores", s.Name, key}, value}

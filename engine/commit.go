@@ -129,15 +129,27 @@ func (e *Engine) prepare(change memory.Change) (memory.Change, error) {
 		if change.Before.Forgotten {
 			return change, memory.Errorf(memory.ErrInvalid, "it is in the trash; restore it first")
 		}
+		e.followProject(&change.After, change.Before.Project())
 	}
 	if size := len(change.After.Content); size <= 2*memory.MaxContentBytes {
 		change.After = maskNew(change.Before, change.After)
 	}
+	if change.Before != nil {
+		return change, change.After.ValidateEdit(change.Before)
+	}
 	return change, change.After.Validate()
+}
+
+// followProject puts a memory that has come to a project in that project's bank, where each has one: recall looks nowhere else.
+func (e *Engine) followProject(m *memory.Memory, formerProject string) {
+	if project := m.Project(); project != "" && project != formerProject && m.Namespace == e.Settings.NamespaceOf(formerProject) {
+		m.Namespace = e.Settings.NamespaceOf(project)
+	}
 }
 
 func (e *Engine) fillDefaults(m *memory.Memory) {
 	m.Namespace = cmp.Or(m.Namespace, e.Namespace())
+	e.followProject(m, "")
 	m.Type = cmp.Or(strings.ToLower(m.Type), memory.DefaultType)
 	m.Forgotten = false
 	if m.ID == "" {

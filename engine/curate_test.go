@@ -93,3 +93,11 @@ func TestEachUseCountsOnce(t *testing.T) {
 		}
 	})
 }
+
+func TestAnotherClientsOddTagDoesNotStopABatch(t *testing.T) {
+	e := enginetest.New(t)
+	odd := plant(t, e, memory.Memory{Content: "The banner is red.", Tags: []string{"a\x1b[2Jb"}})
+	assert.Len(t, commit(t, e, engine.Tagging([]memory.Memory{odd}, []string{"ui"}, nil)).Changes, 1)
+	_, err := e.Prepare(engine.Tagging([]memory.Memory{odd}, []string{"new\x1b"}, nil).Changes)
+	require.ErrorIs(t, err, memory.ErrInvalid)
+}

@@ -41,6 +41,9 @@ func (e *Engine) WhereSecretsRemain() string {
 	places := "the server's old database pages, logs and backups, "
 	if _, embedded := e.Store.(memory.VectorSource); embedded {
 		places = "backups, "
+	} else if _, keepsDocuments := e.Store.(memory.Retainer); keepsDocuments {
+		return "Hindsight still holds the old text in the document that another client retained, and perhaps in observations, logs and backups. " +
+			"It may also remain in earlier exports and the agents' own transcripts. Replace these credentials."
 	}
 	return "The old text may remain in " + places + "earlier exports, and the agents' own transcripts. Replace these credentials."
 }

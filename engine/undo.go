@@ -46,7 +46,7 @@ func (e *Engine) UndoBatch(ctx context.Context, id int64, progress memory.Progre
 	var steps []step
 	for _, entry := range slices.Backward(entries) {
 		// The store may have made a pending change just before the connection or the process died.
-		if entry.State == journal.Done || entry.State == journal.Pending {
+		if entry.State == journal.Done || entry.State == journal.Pending && entry.Op() != memory.OpAdd {
 			steps = append(steps, step{position: entry.Position, change: e.inverse(entry.Change)})
 		}
 	}
@@ -78,42 +78,60 @@ func (e *Engine) Finish(ctx context.Context, id int64, progress memory.Progress)
 	}
 	run := e.newRun(batch, journal.Done, progress)
 	run.onConflict = run.replay
-	steps, err := run.unmade(ctx, entries)
-	if err == nil {
-		err = run.apply(ctx, steps)
+	var steps []step
+	for _, entry := range entries {
+		if entry.State == journal.Pending {
+			steps = append(steps, step{position: entry.Position, change: entry.Change})
+		}
 	}
-	if err != nil {
+	if err := run.apply(ctx, steps); err != nil {
 		return run.outcome, run.explain(err)
 	}
 	return run.outcome, errors.Join(run.explain(nil), e.Journal.End(ctx, id, journal.Done, e.Now()))
 }
 
-// unmade returns the steps still to take. A server may have taken a pending addition under an id of its own.
-func (r *run) unmade(ctx context.Context, entries []journal.Entry) ([]step, error) {
-	var steps []step
-	var found []journal.Settlement
-	var stored map[string]memory.Memory
-	for _, entry := range entries {
-		if entry.State != journal.Pending {
-			continue
-		}
-		if entry.Op() == memory.OpAdd && stored == nil {
-			stored = map[string]memory.Memory{}
-			all, err := r.List(ctx, memory.Filter{}, 0)
-			if err != nil {
-				return nil, err
-			}
-			for _, m := range all {
-				stored[m.Content] = m
-			}
-		}
-		if twin, ok := stored[entry.After.Content]; ok && entry.Op() == memory.OpAdd && twin.Same(&entry.After) {
-			found = append(found, journal.Settlement{Position: entry.Position, State: journal.Done, AskedID: entry.After.ID, Memory: twin})
-		} else {
-			steps = append(steps, step{position: entry.Position, change: entry.Change})
+// findAdded settles the pending additions that the store did take, perhaps under an id of its own.
+func (e *Engine) findAdded(ctx context.Context, batch journal.Batch, entries []journal.Entry) error {
+	inDoubt := func(entry journal.Entry) bool { return entry.State == journal.Pending && entry.Op() == memory.OpAdd }
+	if !slices.ContainsFunc(entries, inDoubt) {
+		return nil
+	}
+	all, err := e.List(ctx, memory.Filter{}, 0)
+	if err != nil {
+		return err
+	}
+	claimed := map[string]bool{}
+	for i := range entries {
+		claimed[entries[i].After.ID] = entries[i].State != journal.Pending
+	}
+	byID, byText := map[string]memory.Memory{}, map[string][]memory.Memory{}
+	for _, m := range all {
+		if !claimed[m.ID] {
+			byID[m.ID], byText[m.Content] = m, append(byText[m.Content], m)
 		}
 	}
-	return steps, r.Journal.Settle(ctx, r.batch.ID, found)
+	var found []journal.Settlement
+	for i := range entries {
+		entry, asked := &entries[i], entries[i].After
+		if !inDoubt(*entry) {
+			continue
+		}
+		// The date tells it from a twin that was there before.
+		twins := byText[asked.Content]
+		place := slices.IndexFunc(twins, func(m memory.Memory) bool {
+			return m.Same(&asked) && (m.CreatedAt.Unix() == asked.CreatedAt.Unix() || !m.CreatedAt.Before(batch.At))
+		})
+		if _, keptID := byID[asked.ID]; !keptID {
+			if place < 0 {
+				continue
+			}
+			entry.After = twins[place]
+			byText[asked.Content] = slices.Delete(twins, place, place+1)
+		}
+		entry.State = journal.Done
+		found = append(found, journal.Settlement{Position: entry.Position, State: journal.Done, AskedID: asked.ID, Memory: entry.After})
+	}
+	return e.Journal.Settle(ctx, batch.ID, found)
 }
 
 func (e *Engine) openBatch(ctx context.Context, id int64) (journal.Batch, []journal.Entry, error) {
@@ -129,6 +147,9 @@ func (e *Engine) openBatch(ctx context.Context, id int64) (journal.Batch, []jour
 		return journal.Batch{}, nil, memory.Errorf(memory.ErrInvalid, "step %d (%s) cannot be undone: its text is gone for good", id, batches[0].Label)
 	}
 	entries, err := e.Journal.Entries(ctx, id)
+	if err == nil {
+		err = e.findAdded(ctx, batches[0], entries)
+	}
 	return batches[0], entries, err
 }
 

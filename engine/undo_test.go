@@ -210,3 +210,38 @@ func BenchmarkBatchOf5000(b *testing.B) {
 		})
 	}
 }
+
+// muted is a store that takes additions but whose replies are lost after the first.
+type muted struct {
+	memory.Store
+	added int
+}
+
+func (m *muted) Add(ctx context.Context, given memory.Memory, twins memory.Twins) (memory.Memory, error) {
+	added, err := m.Store.Add(ctx, given, twins)
+	if m.added++; m.added > 1 {
+		return memory.Memory{}, memory.ErrUnavailable
+	}
+	return added, err
+}
+
+func TestUndoOfACutImportTakesBackWhatTheStoreTookAndNoMore(t *testing.T) {
+	onEachStore(t, func(t *testing.T, e *engine.Engine) {
+		older := plant(t, e, memory.Memory{Content: "Invoices are numbered by year.", CreatedAt: e.Now().AddDate(0, -1, 0)})
+		var batch engine.Batch
+		for _, text := range []string{"Deploys go out on Monday.", "The cache holds ten pages.", older.Content} {
+			batch.Changes = append(batch.Changes, memory.Change{After: memory.Memory{Content: text}})
+		}
+		cut := *e
+		cut.Store = &muted{Store: e.Store}
+		_, err := cut.Commit(t.Context(), batch)
+		require.ErrorIs(t, err, memory.ErrUnavailable)
+		require.Len(t, list(t, e, memory.Filter{}), 3)
+
+		assert.Len(t, undo(t, e).Changes, 2)
+		left := list(t, e, memory.Filter{})
+		require.Len(t, left, 1)
+		assert.Equal(t, older.ID, left[0].ID)
+		assert.Len(t, list(t, e, memory.Filter{Trash: true}), 2)
+	})
+}

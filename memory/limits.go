@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -39,6 +40,25 @@ func (m *Memory) Validate() error {
 		return err
 	}
 	return ValidateName("type", m.Type)
+}
+
+// ValidateEdit is Validate for a change. What another client stored is no reason to refuse it, so long as that stays as it is.
+func (m *Memory) ValidateEdit(before *Memory) error {
+	written := *m
+	written.Tags = slices.DeleteFunc(slices.Clone(m.Tags), before.HasTag)
+	if len(m.Tags) > max(MaxTags, len(before.Tags)) {
+		written.Tags = m.Tags
+	}
+	if m.Content == before.Content {
+		written.Content = "unchanged"
+	}
+	if m.Metadata == before.Metadata {
+		written.Metadata = ""
+	}
+	if m.Namespace == before.Namespace {
+		written.Namespace = DefaultNamespace
+	}
+	return written.Validate()
 }
 
 // ValidateName checks a short label; what says which kind it is.

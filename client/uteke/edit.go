@@ -12,7 +12,7 @@ import (
 
 // Update implements memory.Store.
 func (s *Store) Update(ctx context.Context, before, after memory.Memory) (memory.Memory, error) {
-	if err := after.Validate(); err != nil {
+	if err := after.ValidateEdit(&before); err != nil {
 		return memory.Memory{}, err
 	}
 	r, err := s.unchanged(ctx, &before)

@@ -58,9 +58,16 @@ func tagNames(tags []string) string {
 // RenameProject renames a project, or merges it into another. Later work in its repository goes to the new name.
 func RenameProject(e *engine.Engine, memories []*memory.Memory, from, to string) (engine.Batch, error) {
 	to = strings.TrimSpace(to)
+	// What oh-my-pi retains in a project's own bank has no tag.
+	inOwnBank := func(m *memory.Memory) bool {
+		return e.Settings.ProjectOf(m.Namespace) != "" && m.Namespace == e.Settings.NamespaceOf(from)
+	}
 	batch := engine.Each(fmt.Sprintf("rename the project %s to %s on {}", from, to),
-		having(memories, func(m *memory.Memory) bool { return m.InProject(from) }),
+		having(memories, func(m *memory.Memory) bool { return m.InProject(from) || m.Project() == "" && inOwnBank(m) }),
 		func(m *memory.Memory) {
+			if inOwnBank(m) {
+				m.Namespace = e.Settings.NamespaceOf(to)
+			}
 			m.RemoveTags(memory.ProjectPrefix + from)
 			if !m.InProject(to) {
 				m.Tags = append([]string{memory.ProjectPrefix + to}, m.Tags...)

@@ -110,7 +110,7 @@ func Scan(ctx context.Context, e *engine.Engine, memories []*memory.Memory, prog
 	var singles, alike []Suggestion
 	tasks, taskCtx := errgroup.WithContext(ctx)
 	tasks.Go(func() (err error) {
-		singles, err = judgeEach(taskCtx, live, e.Now())
+		singles, err = judgeEach(taskCtx, live, e.Now(), neverUsed(e.Store))
 		return err
 	})
 	tasks.Go(func() (err error) {

@@ -22,7 +22,7 @@ const (
 )
 
 // judgeEach finds what is wrong with a memory by itself.
-func judgeEach(ctx context.Context, memories []*memory.Memory, now time.Time) ([]Suggestion, error) {
+func judgeEach(ctx context.Context, memories []*memory.Memory, now time.Time, unused string) ([]Suggestion, error) {
 	var found []Suggestion
 	for _, m := range memories {
 		if err := ctx.Err(); err != nil {
@@ -31,7 +31,7 @@ func judgeEach(ctx context.Context, memories []*memory.Memory, now time.Time) ([
 		if reason := secretsIn(m); reason != "" {
 			found = append(found, Suggest(Secret, reason, m))
 		}
-		if kind, reason := whyForget(m, now); kind != "" {
+		if kind, reason := whyForget(m, now, unused); kind != "" {
 			found = append(found, Suggest(kind, reason, m))
 		}
 	}
@@ -55,7 +55,15 @@ func secretsIn(m *memory.Memory) string {
 	return ""
 }
 
-func whyForget(m *memory.Memory, now time.Time) (Kind, string) {
+// neverUsed claims no more than is known: a server does not say what other people's agents were given.
+func neverUsed(store memory.Store) string {
+	if _, countsAll := store.(memory.Counter); countsAll {
+		return "never injected or read"
+	}
+	return "never injected or read through tilik on this machine; others may use it"
+}
+
+func whyForget(m *memory.Memory, now time.Time, unused string) (Kind, string) {
 	if at, ok := m.ExpiresAt(); ok && m.Expired(now) {
 		return Expired, "expired on " + at.Format(time.DateOnly)
 	}
@@ -69,7 +77,7 @@ func whyForget(m *memory.Memory, now time.Time) (Kind, string) {
 		return Stale, "superseded by " + memory.ShortID(newer) + ", so it is never injected"
 	}
 	if age := now.Sub(m.CreatedAt); age > StaleAfter && m.Use() == 0 && !m.CreatedAt.IsZero() {
-		return Stale, fmt.Sprintf("saved %d days ago, and never injected or read", age/day)
+		return Stale, fmt.Sprintf("saved %d days ago, and %s", age/day, unused)
 	}
 	return "", ""
 }

@@ -4,6 +4,8 @@ package status
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"slices"
 	"time"
 
 	"tilik/engine"
@@ -47,11 +49,27 @@ func Read(ctx context.Context, e *engine.Engine) (Report, error) {
 	if r.CountsSearches {
 		r.Notices = append(r.Notices, "This server counts recalls: every one it is asked for raises its counters, injected or not. uteke 0.21 and later do not.")
 	}
+	if notice := unfinished(ctx, e.Journal); notice != "" {
+		r.Notices = append(r.Notices, notice)
+	}
 	project, projectErr := e.Project(".")
 	if r.Project = project.Name; project.Taken {
 		r.Notices = append(r.Notices, project.Advice())
 	}
 	return r, cmp.Or(storeErr, projectErr, journalErr)
+}
+
+// unfinished speaks of the user's latest step if it has changes still to make. ReadJournal reports a journal that fails.
+func unfinished(ctx context.Context, j *journal.Journal) string {
+	latest, _ := j.Batches(ctx, journal.BatchQuery{Roles: []journal.Role{journal.Person}, Limit: 1})
+	if len(latest) == 0 || latest[0].State != journal.Pending && latest[0].State != journal.Partial {
+		return ""
+	}
+	entries, _ := j.Entries(ctx, latest[0].ID)
+	if !slices.ContainsFunc(entries, func(entry journal.Entry) bool { return entry.State == journal.Pending }) {
+		return ""
+	}
+	return fmt.Sprintf("The step %q is unfinished. Unless it is still running, `tilik finish` completes it and `tilik undo` takes it back.", latest[0].Label)
 }
 
 // ReadJournal fills in only what this machine knows, and never asks the store.

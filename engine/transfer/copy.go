@@ -25,6 +25,7 @@ type Difference struct {
 
 // Copy imports one store's memories into another, and reads them back. It never changes the source.
 // The source's own namespace goes to the target's own, so that recall finds the same memories there.
+// So does each project's own bank, whose memories then carry the project's tag.
 func Copy(ctx context.Context, from, to *engine.Engine, filter memory.Filter, options Options) (CopyReport, error) {
 	if from.Journal.Path() == to.Journal.Path() {
 		return CopyReport{}, memory.Errorf(memory.ErrInvalid, "%s and %s are the same store; name another to copy to", from.Settings.Store.Name, to.Settings.Store.Name)
@@ -34,7 +35,12 @@ func Copy(ctx context.Context, from, to *engine.Engine, filter memory.Filter, op
 		return CopyReport{}, err
 	}
 	for i := range rows {
-		if m := &rows[i].Memory; m.Namespace == from.Namespace() {
+		m := &rows[i].Memory
+		owner := from.Settings.ProjectOf(m.Namespace)
+		if owner != "" && m.Project() == "" {
+			m.SetProject(owner)
+		}
+		if owner != "" || m.Namespace == from.Namespace() {
 			m.Namespace = to.Namespace()
 		}
 	}

@@ -7,12 +7,14 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/google/uuid"
 
 	"tilik/config"
 	"tilik/engine"
 	"tilik/engine/journal"
+	"tilik/engine/safe"
 	"tilik/memory"
 )
 
@@ -34,6 +36,8 @@ type Report struct {
 	Trashed  int         `json:"trashed"`  // left out because the user forgot them, here or where they came from
 	Masked   int         `json:"masked"`   // imported with a secret masked
 	Rejected []Rejection `json:"rejected"`
+	// Elsewhere counts those imported to a namespace that recall does not read.
+	Elsewhere int `json:"elsewhere"`
 
 	// Changes holds what was written, as it reads back.
 	Changes []memory.Change `json:"-"`
@@ -123,6 +127,12 @@ func (p *plan) settle(m memory.Memory) (memory.Memory, error) {
 	if m.Project() == "" && p.options.Project != "" {
 		m.SetProject(p.options.Project)
 	}
+	// Other clients may have put anything in a name, and the memory matters more.
+	m.Namespace, m.Tags = oneLine(m.Namespace), slices.Clone(m.Tags)
+	for i, tag := range m.Tags {
+		m.Tags[i] = oneLine(tag)
+	}
+	m.Tags = slices.DeleteFunc(m.Tags, func(tag string) bool { return strings.TrimSpace(tag) == "" })
 	given := m.ID
 	prepared, err := p.engine.Prepare([]memory.Change{{After: m}})
 	if err != nil {
@@ -138,6 +148,13 @@ func (p *plan) settle(m memory.Memory) (memory.Memory, error) {
 	return m, memory.ValidateName("id", m.ID)
 }
 
+func oneLine(name string) string {
+	if strings.ContainsFunc(name, unicode.IsControl) {
+		return safe.Line(name)
+	}
+	return name
+}
+
 func (p *plan) add(row *Row, change memory.Change) {
 	p.changes = append(p.changes, change)
 	p.planned[change.After.ID] = row
@@ -151,8 +168,11 @@ func (p *plan) count(changes []memory.Change) {
 	for i := range changes {
 		if changes[i].Op() == memory.OpUpdate {
 			p.report.Merged++
-		} else {
-			p.report.Imported++
+			continue
+		}
+		p.report.Imported++
+		if m := &changes[i].After; m.Namespace != p.engine.Settings.NamespaceOf(m.Project()) && p.engine.Settings.ProjectOf(m.Namespace) == "" {
+			p.report.Elsewhere++
 		}
 	}
 }
