@@ -98,7 +98,7 @@ func (c *comparer) groups() []neighbours.Group {
 		if key.project != "" {
 			groups = append(groups, neighbours.Group{Members: members[key]})
 		} else if hasGlobal[key.namespace] {
-			groups = append(groups, neighbours.Group{Members: members[key], Allow: func(a, b int32) bool { return isGlobal[a] || isGlobal[b] }})
+			groups = append(groups, neighbours.Group{Members: members[key], Anchors: isGlobal})
 		}
 	}
 	return groups
@@ -112,7 +112,7 @@ func (c *comparer) twins(groups []neighbours.Group) []neighbours.Pair {
 		for _, i := range group.Members {
 			if twin, ok := first[c.memories[i].Content]; !ok {
 				first[c.memories[i].Content] = i
-			} else if group.Allow == nil || group.Allow(twin, i) {
+			} else if group.Allows(twin, i) {
 				pairs = append(pairs, neighbours.Pair{twin, i})
 			}
 		}

@@ -53,8 +53,13 @@ type Pair [2]int32
 // Group is a set of items to be compared among themselves.
 type Group struct {
 	Members []int32
-	Allow   func(a, b int32) bool // nil allows every pair
+	Anchors []bool // by item; if set, a pair must have one
 }
+
+// Allows reports whether two members are to be compared.
+func (g *Group) Allows(a, b int32) bool { return g.isAnchor(a) || g.isAnchor(b) }
+
+func (g *Group) isAnchor(item int32) bool { return g.Anchors == nil || g.Anchors[item] }
 
 // Find returns each item's closest few, from those with a cosine of at least minCosine or,
 // without vectors, enough words in common. The result is sorted, and the same on every run.
@@ -82,7 +87,7 @@ type neighbour struct {
 type finder struct {
 	items     []Item
 	minCosine float32
-	allow     func(a, b int32) bool
+	group     Group
 	best      [][kept]neighbour // closest first
 }
 
@@ -90,7 +95,7 @@ type finder struct {
 func (f *finder) search(ctx context.Context, groups []Group, worker, workers int) error {
 	pass := 0
 	for _, group := range groups {
-		f.allow = group.Allow
+		f.group = group
 		for _, run := range f.passes(group.Members) {
 			if pass++; pass%workers == worker {
 				run()
@@ -118,10 +123,8 @@ func (f *finder) passes(members []int32) []func() {
 }
 
 func (f *finder) offer(a, b int32, closeness float32) {
-	if f.allow == nil || f.allow(a, b) {
-		insert(&f.best[a], neighbour{b, closeness})
-		insert(&f.best[b], neighbour{a, closeness})
-	}
+	insert(&f.best[a], neighbour{b, closeness})
+	insert(&f.best[b], neighbour{a, closeness})
 }
 
 func insert(best *[kept]neighbour, n neighbour) {

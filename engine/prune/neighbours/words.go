@@ -43,6 +43,9 @@ func (f *finder) byRareWords(members []int32) {
 }
 
 func (f *finder) compare(a, b int32) {
+	if !f.group.Allows(a, b) {
+		return
+	}
 	closeness, embedded := Cosine(&f.items[a], &f.items[b])
 	floor := f.minCosine
 	if !embedded {
