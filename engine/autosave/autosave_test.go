@@ -230,3 +230,18 @@ func TestNoSecretReachesTheDisk(t *testing.T) {
 		assert.Zero(t, strings.Count(text, sample.Secret[max(0, middle-10):min(len(sample.Secret), middle+10)]), sample.Kind)
 	}
 }
+
+func TestANewRuleReplacesTheOldWhateverItOpensWith(t *testing.T) {
+	e := enginetest.New(t)
+	old := finish(t, e, autosave.Turn{User: "Always use pnpm for installs.", Assistant: "OK", Project: "shop"})
+	fresh := finish(t, e, autosave.Turn{User: "From now on use yarn for installs.", Assistant: "OK", Project: "shop"})
+	assert.Equal(t, judge.Save, fresh.Verdict)
+	assert.Equal(t, fresh.ID, get(t, e, old.ID).SupersededBy())
+}
+
+func TestAFreeRewordingOfWhatWasForgottenIsNotSavedWithoutTheModel(t *testing.T) {
+	e := enginetest.New(t)
+	forget(t, e, get(t, e, finish(t, e, turn(queueFact)).ID))
+	finish(t, e, turn("Kafka was ruled out in favour of NATS, because ZooKeeper would be too much operational work."))
+	assert.Empty(t, live(t, e))
+}

@@ -25,13 +25,13 @@ type neighbour struct {
 const (
 	nearOverlap     = 0.2 // worth comparing at all
 	embedOverlap    = 0.3 // worth asking the model about
-	closeOverlap    = 0.6 // too like something unwanted to save unseen
+	closeOverlap    = 0.4 // too like something unwanted to save unseen
 	templateOverlap = 0.7
 	sameOverlap     = 0.9 // the same, where only a signature is left
 )
 
 const (
-	closeCosine = 0.8
+	closeCosine = 0.7
 	sameCosine  = 0.88
 	// mostCompared bounds the live memories, and the traces, that one takeaway is compared with.
 	mostCompared = 8

@@ -2,6 +2,7 @@ package judge
 
 import (
 	_ "embed"
+	"iter"
 	"slices"
 	"strings"
 	"sync"
@@ -41,12 +42,15 @@ const (
 	exclusive
 	trouble
 	inquiry
+	habit
+	scope
+	notice
 )
 
 var cueNames = []string{
 	"cause", "reason", "effect", "fault", "remedy", "constraint", "denial", "contrast", "choice", "structure", "setting", "condition",
 	"edit", "git", "tally", "narration", "offer", "plan", "doubt", "pleasantry", "standing", "wish", "dismissal", "backref", "aside", "chat", "exclusive",
-	"trouble", "inquiry",
+	"trouble", "inquiry", "habit", "scope", "notice",
 }
 
 // explaining is what tells why or how something is so, rather than what was done.
@@ -66,22 +70,32 @@ type phrase struct {
 // phrases are grouped by their first three bytes.
 var phrases = sync.OnceValue(func() map[[3]byte][]phrase {
 	table := map[[3]byte][]phrase{}
-	var cue cues
-	for line := range strings.Lines(cueList) {
-		line = strings.TrimSpace(line)
-		switch {
-		case strings.HasPrefix(line, "["):
-			cue = 1 << slices.Index(cueNames, strings.Trim(line, "[]"))
-		case line != "" && line[0] != '#':
-			for text := range strings.SplitSeq(strings.TrimSuffix(line, ","), ", ") {
-				text = strings.TrimSuffix(text+" ", "* ")
-				key := [3]byte([]byte(text))
-				table[key] = append(table[key], phrase{text, cue})
-			}
-		}
+	for text, cue := range listed(cueList) {
+		text = strings.TrimSuffix(text+" ", "* ")
+		key := [3]byte([]byte(text))
+		table[key] = append(table[key], phrase{text, cue})
 	}
 	return table
 })
+
+// listed yields each phrase of a list, with the cue whose heading it is under.
+func listed(list string) iter.Seq2[string, cues] {
+	return func(yield func(string, cues) bool) {
+		var cue cues
+		for line := range strings.Lines(list) {
+			switch line = strings.TrimSpace(line); {
+			case strings.HasPrefix(line, "["):
+				cue = 1 << slices.Index(cueNames, strings.Trim(line, "[]"))
+			case line != "" && line[0] != '#':
+				for text := range strings.SplitSeq(strings.TrimSuffix(line, ","), ", ") {
+					if !yield(text, cue) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
 
 // cuesOf returns a sentence's cues and how many words it has. Inline code counts as one word with no meaning.
 func cuesOf(text string) (found cues, words int) {

@@ -19,7 +19,7 @@ func TestEveryPhraseCanMatch(t *testing.T) {
 			assert.True(t, found.has(p.cue), p.text)
 		}
 	}
-	assert.Equal(t, inquiry<<1-1, all, "each cue has its name and its phrases")
+	assert.Equal(t, notice|(notice-1), all, "each cue has its name and its phrases")
 }
 
 func TestWeightsWereFittedOnTheseFeatures(t *testing.T) {

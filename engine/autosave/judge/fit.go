@@ -72,8 +72,8 @@ func samplesOf(examples []Example) []sample {
 		}
 		r := read(split(Clean(e.User)), split(Clean(e.Assistant)))
 		s := sample{Example: e, turn: observation{measure(turnFeatures(), r), flag(*e.Save)}, floor: r.outright()}
-		if len(r.standingRules()) > 0 {
-			s.floor = Save
+		if told := r.told().verdict; told != "" && s.floor != Save {
+			s.floor = told
 		}
 		if *e.Save {
 			s.sentences = sentenceObservations(r, e.Keep)

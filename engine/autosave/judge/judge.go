@@ -79,23 +79,30 @@ func (m *Model) judge(user, assistant string, injected []string, condenseSkipped
 	j := Judgement{User: Passage{Text: Clean(user)}, Assistant: Passage{Text: Clean(assistant)}}
 	r := read(split(j.User.Text), split(j.Assistant.Text))
 	echoes := r.dropEchoes(injected)
-	rules := r.standingRules()
-	j.Verdict, j.Reason = m.decide(r, len(rules) > 0)
-	if echoes && len(rules) == 0 && (j.Verdict == Skip || r.firmLength < shortestNews) {
+	j.Verdict, j.Reason = m.decide(r)
+	if echoes && (j.Verdict == Skip || r.firmLength < shortestNews) {
 		j.Verdict, j.Reason = Skip, "It only repeats memories that were injected."
 	}
+	told := r.told()
+	if told.verdict == Hold && j.Verdict != Skip {
+		told = telling{} // the reply has more to say
+	}
+	if told.verdict == "" && j.Verdict == Skip {
+		told = r.abroad()
+	}
+	j.Verdict, j.Reason = cmp.Or(told.verdict, j.Verdict), cmp.Or(told.reason, j.Reason)
 	if j.Verdict == Skip && !condenseSkipped {
 		return j
 	}
-	t := m.condense(r, rules)
+	t := m.condense(r, told.sentences)
 	if hide := revealed(t.text, j.User.Text+j.Assistant.Text); hide != nil {
 		return m.judge(hide.Replace(j.User.Text), hide.Replace(j.Assistant.Text), injected, condenseSkipped)
 	}
 	t.text = clip(secrets.Mask(t.text), MaxTakeaway)
-	j.Takeaway, j.Type, j.User.Chosen, j.Assistant.Chosen = t.text, t.kind, spans(t.user), spans(t.reply)
+	j.Takeaway, j.Type, j.User.Chosen, j.Assistant.Chosen = t.text, cmp.Or(told.kind, t.kind), spans(t.user), spans(t.reply)
 	if j.Verdict != Skip && !t.substantial {
 		j.Verdict, j.Reason = Skip, "No sentence in it would stand on its own."
-	} else if j.Verdict == Save && len(rules) == 0 && leansOnConversation(Claim(t.text)) {
+	} else if j.Verdict == Save && told.verdict == "" && leansOnConversation(Claim(t.text)) {
 		j.Verdict, j.Reason = Hold, "Unsure: it seems worth keeping, but may not make sense without the conversation."
 	}
 	return j
@@ -124,11 +131,9 @@ func spans(sentences []*sentence) []Span {
 	return all
 }
 
-func (m *Model) decide(r *reading, hasRule bool) (Verdict, string) {
+func (m *Model) decide(r *reading) (Verdict, string) {
 	worth, outright := score(m.Turn, turnFeatures(), r), r.outright()
 	switch {
-	case hasRule:
-		return Save, "You stated a standing preference."
 	case len(r.reply) == 0:
 		return Skip, "There is no reply."
 	case worth >= m.Save || outright == Save:

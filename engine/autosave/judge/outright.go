@@ -8,23 +8,6 @@ import (
 // The fitted score adds up evidence over a reply, so a turn of one or two plain sentences
 // never reaches it. The rules here judge those.
 
-// standingRules returns the sentences in which the user lays down a rule. A long prompt is
-// usually a pasted plan or skill, whose "never" and "always" are not the user's own.
-func (r *reading) standingRules() []*sentence {
-	const longestPrompt = 700
-	if r.userLength > longestPrompt {
-		return nil
-	}
-	var rules []*sentence
-	for i := range r.user {
-		s := &r.user[i]
-		if s.cues.has(standing) && !s.cues.has(dismissal) && !s.asks() && s.shape <= item && (s.words >= 3 || s.introduces()) {
-			rules = append(rules, s)
-		}
-	}
-	return rules
-}
-
 // veryBrief is the length of a reply of one or two sentences.
 const veryBrief = 260
 

@@ -30,7 +30,7 @@ type sentence struct {
 	echo  bool // it repeats an injected memory
 }
 
-func (s *sentence) asks() bool { return strings.HasSuffix(s.text, "?") }
+func (s *sentence) asks() bool { return hasAnySuffix(s.text, "?", "？") }
 
 // firm reports whether the sentence states something, rather than asking, offering or announcing a next step.
 func (s *sentence) firm() bool { return !s.cues.has(narration|offer) && !s.asks() }

@@ -16,6 +16,11 @@ func Statements(text string) []string {
 		if label, rest, found := strings.Cut(statement, ": "); found && strings.Count(label, " ") < 2 {
 			statement = rest
 		}
+		for _, opener := range []string{"from now on", "going forward", "please", "always"} {
+			if len(statement) > len(opener) && strings.EqualFold(statement[:len(opener)], opener) && strings.ContainsAny(statement[len(opener):][:1], ", ") {
+				statement = capitalised(strings.TrimLeft(statement[len(opener):], ", "))
+			}
+		}
 		for _, word := range []string{" because ", " since ", ", so ", ", which ", ", as ", ", not ", " (not ", " instead of ", " rather than ", "; ", " — ", ": "} {
 			if head, _, found := strings.Cut(statement, word); found && strings.Count(head, " ") >= 2 {
 				statement = head

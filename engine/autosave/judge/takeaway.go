@@ -47,7 +47,7 @@ func (m *Model) condense(r *reading, rules []*sentence) takeaway {
 		}
 	}
 	if len(rules) > 0 {
-		return condensePreference(r, rules, all)
+		return condenseTold(r, rules, all)
 	}
 	asked, context := r.subject(all), ""
 	if len(asked) > 0 {
@@ -110,10 +110,10 @@ func isIdentifier(name string) bool {
 	return strings.Trim(name, "0123456789abcdefghijklmnopqrstuvwxyz") != "" && !strings.ContainsAny(name, `"<`)
 }
 
-// condensePreference keeps the user's own words, and what the reply adds to them if that is much.
-func condensePreference(r *reading, rules []*sentence, all []candidate) takeaway {
+// condenseTold keeps the user's own words, and what the reply adds to them if that is much.
+func condenseTold(r *reading, rules []*sentence, all []candidate) takeaway {
 	const longestRule, richReply = 400, 600
-	t := takeaway{kind: "preference", substantial: true}
+	t := takeaway{substantial: true}
 	for i := range r.user {
 		s := &r.user[i]
 		// A rule's reason or details follow it, and one that says "that" needs what came before.
