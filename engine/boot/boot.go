@@ -21,15 +21,19 @@ type Briefing struct {
 	Warnings []string `json:"warnings,omitempty"`
 
 	injected []journal.Injection
+	survey   *journal.Survey
 }
 
 // Preview returns what Inject would, and leaves no trace.
 func Preview(ctx context.Context, e *engine.Engine, project string) (Briefing, error) {
-	memories, warnings, err := gather(ctx, e, project)
+	g := &gatherer{engine: e, project: project, found: map[string]memory.Memory{}}
+	memories, warnings, err := g.gather(ctx)
 	if err != nil {
 		return Briefing{}, err
 	}
-	return write(arrange(memories, e.Now()), project, warnings, e.Settings.Recall.BootBudget), nil
+	briefing := write(arrange(memories, e.Now()), project, warnings, e.Settings.Recall.BootBudget)
+	briefing.survey = g.survey
+	return briefing, nil
 }
 
 // Inject is a real briefing for the engine's actor. What it gives whole is counted, and is not recalled
@@ -37,7 +41,11 @@ func Preview(ctx context.Context, e *engine.Engine, project string) (Briefing, e
 func Inject(ctx context.Context, e *engine.Engine, project string) (Briefing, error) {
 	started := time.Now()
 	briefing, err := Preview(ctx, e, project)
-	return briefing, recall.Record(ctx, e, journal.Recall{
+	err = recall.Record(ctx, e, journal.Recall{
 		Kind: journal.Briefed, Project: project, Took: time.Since(started), Bytes: len(briefing.Block), Injected: briefing.injected,
 	}, err)
+	if err == nil && briefing.survey != nil {
+		err = e.Journal.SetSurvey(ctx, e.Namespace(), *briefing.survey)
+	}
+	return briefing, err
 }

@@ -1,9 +1,11 @@
 package boot_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -71,14 +73,14 @@ Triggers: words that bring a memory:
 - deploy: id000003
 </tilik-memory>`
 
-// server has only what every store has, and may hang after a listing's first page.
+// server has only what every store has, and may hang when asked for a large page.
 type server struct {
 	memory.Store
 	hangs bool
 }
 
 func (s server) Page(ctx context.Context, request memory.PageRequest) (memory.Page, error) {
-	if s.hangs && request.Cursor != "" {
+	if s.hangs && request.Limit == 0 {
 		<-ctx.Done()
 		return memory.Page{}, memory.ErrUnavailable
 	}
@@ -150,4 +152,54 @@ func TestWhatWasGivenWholeIsNotRecalled(t *testing.T) {
 	counted, err := e.Get(t.Context(), whole.ID)
 	require.NoError(t, err)
 	assert.Equal(t, 1, counted.RecallCount)
+}
+
+// paged is a server that counts the memories that it lists.
+type paged struct {
+	server
+	listed *atomic.Int64
+}
+
+func (s paged) Page(ctx context.Context, request memory.PageRequest) (memory.Page, error) {
+	request.Limit = cmp.Or(request.Limit, 500)
+	page, err := s.server.Page(ctx, request)
+	s.listed.Add(int64(len(page.Memories)))
+	return page, err
+}
+
+func TestALargeServerIsListedInFullOnlyOnce(t *testing.T) {
+	e := filled(t)
+	e.Settings.Deadline = time.Minute
+	var filler []memory.Change
+	for i := range 2500 {
+		filler = append(filler, memory.Change{After: memory.Memory{Content: fmt.Sprintf("Filler %d.", i), Tags: []string{"project:blog"}}})
+	}
+	_, err := e.Commit(t.Context(), engine.Batch{Label: "fill", Changes: filler})
+	require.NoError(t, err)
+	store := paged{server{Store: e.Store}, &atomic.Int64{}}
+	e.Store = store
+	inject := func() string {
+		briefing, err := boot.Inject(t.Context(), e, "shop")
+		require.NoError(t, err)
+		return briefing.Block
+	}
+	first := inject()
+	assert.Contains(t, first, "Answer briefly")
+	store.listed.Store(0)
+	assert.Equal(t, first, inject())
+	assert.Less(t, store.listed.Load(), int64(1200))
+
+	old := memory.Memory{Content: "Pinned here.", Pinned: true, Namespace: e.Namespace(), Type: memory.DefaultType, CreatedAt: now.AddDate(-2, 0, 0)}
+	_, err = e.Save(t.Context(), old)
+	require.NoError(t, err)
+	old.Content = "Pinned elsewhere."
+	_, err = store.Add(t.Context(), old, memory.KeepTwin)
+	require.NoError(t, err)
+	brief, err := store.Get(t.Context(), "id000001")
+	require.NoError(t, err)
+	require.NoError(t, store.Forget(t.Context(), brief))
+	next := inject()
+	assert.Contains(t, next, "Pinned here")
+	assert.NotContains(t, next, "Answer briefly")
+	assert.Contains(t, inject(), "Pinned elsewhere", "once the listing has come round")
 }

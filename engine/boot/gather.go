@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tilik/engine"
+	"tilik/engine/journal"
 	"tilik/engine/recall"
 	"tilik/memory"
 )
@@ -33,11 +34,15 @@ type gatherer struct {
 	mu    sync.Mutex
 	found map[string]memory.Memory
 	read  bool // some read has answered
+
+	// On a server only.
+	marked map[string]bool
+	survey *journal.Survey
 }
 
 // gather returns the memories that a briefing may name, newest first. It fails only if nothing could be read.
-func gather(ctx context.Context, e *engine.Engine, project string) (memories []memory.Memory, warnings []string, err error) {
-	g := &gatherer{engine: e, project: project, found: map[string]memory.Memory{}}
+func (g *gatherer) gather(ctx context.Context) (memories []memory.Memory, warnings []string, err error) {
+	e := g.engine
 	err = g.readAll(ctx)
 	switch {
 	case err == nil:
@@ -74,7 +79,7 @@ func (g *gatherer) readAll(ctx context.Context) error {
 		}
 		return cmp.Or(err, g.list(ctx, "", false), g.listProject(ctx, false))
 	}
-	// A server must be listed, for as long as the hook can spare. The project's own listing is the shorter.
+	// A server must be listed, for as long as the hook can spare.
 	spare := g.engine.Settings.Deadline
 	if deadline, ok := ctx.Deadline(); ok {
 		spare = min(spare, time.Until(deadline))
@@ -83,7 +88,8 @@ func (g *gatherer) readAll(ctx context.Context) error {
 	defer cancel()
 	var group errgroup.Group
 	group.Go(func() error { return g.listProject(listing, true) })
-	group.Go(func() error { return g.list(listing, "", true) })
+	group.Go(func() error { return g.list(listing, "", false) })
+	group.Go(func() error { return g.surveyServer(listing) })
 	err := group.Wait()
 	if err != nil && listing.Err() != nil && g.read {
 		return listing.Err()
