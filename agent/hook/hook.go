@@ -181,7 +181,7 @@ func (h *hook) fail(err error) {
 				at.backoff.start()
 			}
 		}
-		_ = failures.Record(config.FindPaths().Data, at.Failure) // a full disk leaves only standard error
+		_ = failures.Record(config.FindPaths().Data, at.Failure) // there is nowhere left to record that
 		fmt.Fprintf(h.errOut, "tilik: %s: %s\n", at.During, safe.Line(at.Message))
 		if isExtension(at.Agent) {
 			h.print(Reply{Footer: Footer(at.During + " failed, see /uteke")})

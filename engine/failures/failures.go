@@ -15,7 +15,9 @@ import (
 )
 
 const (
-	fileName        = "failures.jsonl"
+	fileName = "failures.jsonl"
+	// unwrittenName is an empty file, for which a full disk still has room.
+	unwrittenName   = "failure-unwritten"
 	olderSuffix     = ".1"
 	maxFileBytes    = 128 << 10
 	maxMessageRunes = 1000
@@ -50,7 +52,10 @@ func Record(dataDir string, failure Failure) error {
 		return err
 	}
 	_, err = file.Write(append(line, '\n'))
-	return errors.Join(err, file.Close())
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.WriteFile(filepath.Join(dataDir, unwrittenName), nil, 0o600)
+	}
+	return err
 }
 
 // Recent returns the failures of one store, and those of none, newest first.
@@ -66,5 +71,12 @@ func Recent(dataDir, store string) []Failure {
 		}
 	}
 	slices.Reverse(all)
+	if info, err := os.Stat(filepath.Join(dataDir, unwrittenName)); err == nil {
+		at := info.ModTime().UTC()
+		newer := len(slices.DeleteFunc(slices.Clone(all), func(f Failure) bool { return !f.At.After(at) }))
+		all = slices.Insert(all, newer, Failure{
+			At: at, During: "a hook", Message: "it failed and could not write down why, so the disk that holds " + dataDir + " was probably full; free some space",
+		})
+	}
 	return all
 }

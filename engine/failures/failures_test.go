@@ -2,8 +2,11 @@ package failures_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -24,4 +27,20 @@ func TestFailuresAreBoundedMaskedAndKeptApart(t *testing.T) {
 	assert.Contains(t, recent[0].Message, "bad URL")
 	assert.NotContains(t, recent[0].Message, "hunter2")
 	assert.True(t, strings.HasPrefix(recent[1].Message, "599 long"))
+}
+
+func TestAFailureShowsAlthoughTheDiskIsFull(t *testing.T) {
+	dir := t.TempDir()
+	if _, err := os.Stat("/dev/full"); err != nil {
+		t.Skip("this system has no /dev/full")
+	}
+	log := filepath.Join(dir, "failures.jsonl")
+	require.NoError(t, os.Symlink("/dev/full", log))
+	require.Error(t, failures.Record(dir, failures.Failure{Message: "lost"}))
+	require.NoError(t, os.Remove(log))
+	require.NoError(t, failures.Record(dir, failures.Failure{At: time.Now().Add(time.Minute), Message: "later"}))
+
+	recent := failures.Recent(dir, "a")
+	require.Len(t, recent, 2)
+	assert.Contains(t, recent[1].Message, "full")
 }
