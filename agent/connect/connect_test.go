@@ -328,3 +328,18 @@ func FuzzHooksComeAndGoWithoutHarm(f *testing.F) {
 		require.Equal(t, before, others())
 	})
 }
+
+func TestDisconnectRemovesOnlyTheFilesThatConnectMade(t *testing.T) {
+	for name := range usersFiles {
+		home := scratchHome(t, nil)
+		connect(t, find(t, home, name), target)
+		connect(t, find(t, home, name), Target{Binary: "/moved/tilik"})
+		disconnect(t, find(t, home, name))
+		assert.Empty(t, settingsIn(t, home), name)
+	}
+	own := map[string]string{".claude/settings.json": "{}\n"}
+	home := scratchHome(t, own)
+	connect(t, find(t, home, "claude"), target)
+	disconnect(t, find(t, home, "claude"))
+	assert.Equal(t, own, settingsIn(t, home))
+}

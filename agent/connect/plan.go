@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,6 +14,8 @@ import (
 
 	"tilik/config"
 )
+
+const backupMark = ".tilik-"
 
 // Plan is what connecting or disconnecting one host would change.
 type Plan struct {
@@ -55,11 +58,25 @@ func (p *Plan) edit(path string, rewrite func(*document) error) {
 				Path: path, Hunks: doc.hunks,
 				before: before, after: doc.bytes(), existed: doc.exists, wholeFile: doc.wholeFile,
 			})
+			if last := &p.Edits[len(p.Edits)-1]; p.target == nil && isBlank(last.after) && madeByConnect(path) {
+				last.after, last.wholeFile = "", true
+			}
 		}
 	}
 	if err != nil {
 		p.err = errors.Join(p.err, fmt.Errorf("%s: %w; nothing was changed, so mend it and try again", path, err))
 	}
+}
+
+func isBlank(text string) bool { return strings.Trim(text, jsonSpace+byteOrderMark+"{}") == "" }
+
+// madeByConnect tells, of a file that holds only tilik's entries, that it is not an empty one of the user's: connect would have backed that up.
+func madeByConnect(path string) bool {
+	info, err := os.Lstat(path)
+	beside, _ := os.ReadDir(filepath.Dir(path))
+	return err == nil && info.Mode().IsRegular() && !slices.ContainsFunc(beside, func(entry fs.DirEntry) bool {
+		return strings.HasPrefix(entry.Name(), filepath.Base(path)+backupMark) && isBlank(peek(filepath.Join(filepath.Dir(path), entry.Name())))
+	})
 }
 
 // Diff shows the plan in the manner of a unified diff.
@@ -114,7 +131,7 @@ func (e *Edit) write() error {
 
 // backUp copies the file beside itself, under a name that no earlier backup has.
 func (e *Edit) backUp(now time.Time) (string, error) {
-	file, err := os.CreateTemp(filepath.Dir(e.Path), filepath.Base(e.Path)+".tilik-"+now.Format("20060102-150405")+"-*.bak")
+	file, err := os.CreateTemp(filepath.Dir(e.Path), filepath.Base(e.Path)+backupMark+now.Format("20060102-150405")+"-*.bak")
 	if err != nil {
 		return "", err
 	}
