@@ -34,9 +34,9 @@ const (
 )
 
 // relate also says how the two conflict, if they may.
-func (s *screener) relate(ctx context.Context, fresh claim, text string, overlap float64) (_ relation, how string) {
+func (s *screener) relate(ctx context.Context, fresh claim, text string, n neighbour) (_ relation, how string) {
 	if text == "" {
-		return bySignature(overlap), ""
+		return bySignature(n.overlap), ""
 	}
 	known := analyseClaim(text)
 	verdict := likeness.Compare(known.whole, fresh.whole, likeness.NoCosine)
@@ -51,9 +51,10 @@ func (s *screener) relate(ctx context.Context, fresh claim, text string, overlap
 	if how := judge.Contradiction(append(stated, known.text), append(judge.Statements(fresh.text), fresh.text)); how != "" {
 		return conflicts, how
 	}
-	overlap = journal.Sign(known.text).Overlap(journal.Sign(fresh.text))
+	overlap := journal.Sign(known.text).Overlap(journal.Sign(fresh.text))
 	cosine := float64(likeness.NoCosine)
-	if verdict.Kind == likeness.Distinct && overlap >= embedOverlap {
+	if live := n.live != nil; verdict.Kind == likeness.Distinct && overlap >= embedOverlap && s.mayEmbed && !s.embedded[live] {
+		s.embedded[live] = true
 		cosine = s.cosine(ctx, known.text, fresh.text)
 		verdict = likeness.Compare(known.whole, fresh.whole, cosine)
 	}
@@ -82,12 +83,9 @@ func bySignature(overlap float64) relation {
 	return unrelated
 }
 
-// cosine compares the starts of two texts, if the model is there and has not been asked too often.
+// cosine compares the starts of two texts, if the model is there.
 func (s *screener) cosine(ctx context.Context, known, fresh string) float64 {
-	const tokens = 64
-	if s.embeddings--; s.embeddings < 0 {
-		return likeness.NoCosine
-	}
+	const tokens = 48
 	vector, err := s.Embedder.Embed(ctx, known, tokens)
 	if err == nil && s.vector == nil {
 		s.vector, err = s.Embedder.Embed(ctx, fresh, tokens)

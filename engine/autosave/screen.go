@@ -35,8 +35,6 @@ const (
 	sameCosine  = 0.88
 	// mostCompared bounds the live memories, and the traces, that one takeaway is compared with.
 	mostCompared = 8
-	// mostEmbedded bounds the comparisons that words leave open and the model is asked about.
-	mostEmbedded = 3
 )
 
 // screen compares a takeaway with what is known, and changes its state and reason if it is not simply new.
@@ -67,7 +65,7 @@ func screen(ctx context.Context, e *engine.Engine, c *journal.Capture) (own *mem
 			live = append(live, neighbour{live: m, overlap: overlap})
 		}
 	}
-	s := screener{Engine: e, capture: c, embeddings: mostEmbedded}
+	s := screener{Engine: e, capture: c, mayEmbed: true}
 	return nil, cmp.Or(s.against(ctx, append(nearest(live), nearest(traces)...)), err)
 }
 
@@ -93,9 +91,11 @@ func queryFor(m *memory.Memory) memory.Query {
 // A screener compares one takeaway with its neighbours.
 type screener struct {
 	*engine.Engine
-	capture    *journal.Capture
-	embeddings int // how many more it may ask for
-	vector     []float32
+	capture *journal.Capture
+	// The model is slow, so it is asked about one live memory and one trace: the nearest that words leave open.
+	mayEmbed bool
+	embedded map[bool]bool // by whether the neighbour was live
+	vector   []float32
 	// pending holds the texts of the traces that are not in the journal yet.
 	pending map[string]string
 }
@@ -107,16 +107,19 @@ func (s *screener) against(ctx context.Context, neighbours []neighbour) error {
 	var contradicted *memory.Memory
 	var how, doubt string
 	plainly := false
+	s.embedded = map[bool]bool{}
 	for _, n := range neighbours {
+		if n.trace.Kind == journal.Waiting && c.State != journal.Held {
+			continue // what only waits in Review has no say over a takeaway that is sure
+		}
 		text, err := s.textOf(ctx, n)
 		if err != nil {
 			return err
 		}
-		switch relation, why := s.relate(ctx, claim, text, n.overlap); {
+		switch relation, why := s.relate(ctx, claim, text, n); {
 		case relation == repeats:
-			if fold(c, n) {
-				return nil
-			}
+			fold(c, n)
+			return nil
 		case n.live != nil && relation >= mayConflict:
 			if contradicted == nil || relation == conflicts && (!plainly || isVouchedFor(n.live) && !isVouchedFor(contradicted)) {
 				contradicted, how, plainly = n.live, safe.Line(why), relation == conflicts
@@ -136,20 +139,17 @@ func (s *screener) against(ctx context.Context, neighbours []neighbour) error {
 	return nil
 }
 
-// fold skips a takeaway that repeats a neighbour, unless that one only waits in Review and this one is sure.
-func fold(c *journal.Capture, n neighbour) bool {
+// fold skips a takeaway that repeats a neighbour.
+func fold(c *journal.Capture, n neighbour) {
+	c.State = journal.Skipped
 	switch {
 	case n.live != nil:
 		c.Repeats, c.Reason = n.live.ID, "It repeats memory "+memory.ShortID(n.live.ID)+", and was folded into it."
-	case n.trace.Kind != journal.Waiting:
-		c.Reason = "It repeats a memory that was " + string(n.trace.Kind) + "."
-	case c.State == journal.Held:
+	case n.trace.Kind == journal.Waiting:
 		c.Reason = "It repeats a takeaway that already waits in Review."
 	default:
-		return false
+		c.Reason = "It repeats a memory that was " + string(n.trace.Kind) + "."
 	}
-	c.State = journal.Skipped
-	return true
 }
 
 func isVouchedFor(m *memory.Memory) bool { return m.Pinned || m.AuthorType == memory.Human }

@@ -135,6 +135,10 @@ func (j *Journal) CapturesOf(ctx context.Context, ids []string) ([]Capture, erro
 }
 
 func (j *Journal) selectCaptures(ctx context.Context, where string, args ...any) ([]Capture, error) {
+	renames, err := j.renames(ctx)
+	if err != nil {
+		return nil, err
+	}
 	return sqlitedb.Select(ctx, j.db, func(rows *sql.Rows) (c Capture, err error) {
 		var at int64
 		var id string
@@ -143,6 +147,7 @@ func (j *Journal) selectCaptures(ctx context.Context, where string, args ...any)
 			err = json.Unmarshal(text, &c)
 		}
 		c.At, c.Memory.ID = fromMillis(at), id
+		c.follow(renames)
 		return c, err
 	}, `SELECT id, at, state, attempts, error, `+storedID+`, capture FROM captures c WHERE `+where, args...)
 }

@@ -100,7 +100,11 @@ const (
 
 // Traces visits the traces that belong to a project or to none.
 func (j *Journal) Traces(ctx context.Context, project string, now time.Time, visit func(Trace)) error {
-	const inScope = `(projects = '' OR instr(projects, ?1))`
+	const inScope = `(projects = '' OR EXISTS (SELECT 1 FROM json_each(?1) WHERE instr(projects, char(10) || value || char(10))))`
+	renames, err := j.renames(ctx)
+	if err != nil {
+		return err
+	}
 	return j.db.Read(ctx, func(tx *sql.Tx) error {
 		return sqlitedb.Each(tx, func(rows *sql.Rows) error {
 			var trace Trace
@@ -110,7 +114,7 @@ func (j *Journal) Traces(ctx context.Context, project string, now time.Time, vis
 		}, `SELECT 'forgotten', memory_id, signature FROM tombstones WHERE `+inScope+`
 			UNION ALL SELECT iif(`+isRejected+`, 'rejected', 'waiting'), memory_id, signature FROM captures c
 			WHERE state = 'held' AND `+inScope+` AND (`+isRejected+` OR at >= ?2 AND NOT `+isKept+`)`,
-			"\n"+memory.ProjectKey(project)+"\n", toMillis(now.Add(-HeldFor)))
+			jsonList(everyName(project, renames)), toMillis(now.Add(-HeldFor)))
 	})
 }
 

@@ -50,7 +50,14 @@ var purgeFiles embed.FS
 
 // Purge removes every copy of the memories' text, from the file's free space too.
 func (j *Journal) Purge(ctx context.Context, ids []string) error {
-	if err := j.db.Exec(ctx, concatenate(purgeFiles), jsonList(ids)); err != nil {
+	err := j.db.Write(ctx, func(tx *sql.Tx) error {
+		if err := purgeQuotes(tx, ids); err != nil {
+			return err
+		}
+		_, err := tx.Exec(concatenate(purgeFiles), jsonList(ids))
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	return j.db.Scrub(ctx)

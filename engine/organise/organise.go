@@ -77,7 +77,9 @@ func RenameProject(e *engine.Engine, memories []*memory.Memory, from, to string)
 	if len(batch.Changes) == 0 && !strings.Contains(from, "@") {
 		return batch, memory.Errorf(memory.ErrNotFound, "no memory is in the project %q; `tilik projects` lists them", from)
 	}
-	batch.Also = func(ctx context.Context, id int64) error { return e.Projects.Rename(ctx, from, to, id) }
+	batch.Also = func(ctx context.Context, id int64) error {
+		return cmp.Or(e.Projects.Rename(ctx, from, to, id), e.Journal.NoteRename(ctx, id, from, to))
+	}
 	return batch, memory.ValidateName("project", to)
 }
 

@@ -35,3 +35,6 @@ CREATE TABLE reviewed_changes (
   reviewed_by INTEGER NOT NULL,
   PRIMARY KEY (batch, position)
 ) STRICT, WITHOUT ROWID;
+
+-- Projects that were renamed, for the captures and tombstones that still have the old name.
+CREATE TABLE renames (batch INTEGER PRIMARY KEY, former TEXT NOT NULL, name TEXT NOT NULL) STRICT;
