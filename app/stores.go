@@ -18,6 +18,9 @@ import (
 func openStore(settings *config.Settings, model memory.Embedder) (memory.Store, error) {
 	store := &settings.Store
 	options := client.Options{URL: store.URL, Token: store.Token, Headers: store.Headers, Timeout: store.Timeout}
+	if store.Name != store.Kind {
+		options.Table = "stores." + store.Name
+	}
 	switch store.Kind {
 	case config.Local:
 		return local.Open(store.Path, model), nil

@@ -31,6 +31,8 @@ type Options struct {
 	Token   string
 	Headers map[string]string
 	Timeout time.Duration // for each request
+	// Table, if set, is the config's table for a store that no variable speaks for. Messages then name its keys.
+	Table string
 	// Debug, if set, gets a line for each request. Bodies and credentials are never written.
 	Debug io.Writer
 }
@@ -55,8 +57,14 @@ type Client struct {
 	maxReply int64
 }
 
+// TokenSetting names where the user sets the token.
+func (c *Client) TokenSetting() string { return c.service.TokenSetting }
+
 // New checks the options, and does no I/O.
 func New(service Service, options Options) (*Client, error) {
+	if options.Table != "" {
+		service.URLSetting, service.TokenSetting = options.Table+".url in the config", options.Table+".token in the config"
+	}
 	base, err := parseURL(service, options.URL)
 	if err != nil {
 		return nil, err

@@ -149,7 +149,7 @@ func (s *Store) Info(ctx context.Context) (memory.Info, error) {
 func (s *Store) write(ctx context.Context, method, path string, body, reply any) error {
 	err := s.http.Do(ctx, method, path, body, reply)
 	if reason, _ := client.Refused(err, http.StatusForbidden); strings.HasPrefix(reason, "Read-only") {
-		return memory.Errorf(memory.ErrReadOnly, "the token for uteke is read-only; set UTEKE_TOKEN to one that may write")
+		return memory.Errorf(memory.ErrReadOnly, "the token for uteke is read-only; set %s to one that may write", s.http.TokenSetting())
 	}
 	if reason, ok := client.Refused(err, http.StatusConflict); ok {
 		return memory.Errorf(memory.ErrInvalid, "uteke refuses this text, which was once forgotten as wrong (%s); restore that memory or reword this one", reason)

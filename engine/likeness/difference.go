@@ -3,6 +3,7 @@ package likeness
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // difference is what two texts do not share.
@@ -119,6 +120,11 @@ func (d *difference) otherSubject() (x, y token, found bool) {
 	if x, y, found = d.pair(is(label)); found {
 		return x, y, true
 	}
+	if d.retold() {
+		return d.pair(func(t token) bool {
+			return t.leading && (t.kind == name || t.kind == plain && d.onlyOneSlot() && d.inOrder())
+		})
+	}
 	_, _, numbersDiffer := d.pair(is(number))
 	for _, s := range d.slots {
 		x, y = s.a[0], s.b[0]
@@ -130,6 +136,25 @@ func (d *difference) otherSubject() (x, y token, found bool) {
 	return d.pair(func(t token) bool {
 		return t.subject && (t.kind == name || t.kind == plain && numbersDiffer && d.a.opensLike(d.b))
 	})
+}
+
+// retold reports whether the texts share too much to be two fillings of one short template.
+// What they are about then stands at the very start, and a later sentence's subject is a detail like any other.
+func (d *difference) retold() bool {
+	const manyWords = 14
+	return sharedCount(d.a.bag, d.b.bag) >= manyWords
+}
+
+// inOrder reports whether the shared words come in the same order, as they do when a text was edited and not rewritten.
+func (d *difference) inOrder() bool {
+	shared := func(t, other *Text) []token { return filter(t.tokens, func(w token) bool { return other.has(w.key) }) }
+	x, y := unalikeMiddles(shared(d.a, d.b), shared(d.b, d.a))
+	return len(x)+len(y) <= longestSlot
+}
+
+// isRewording reports whether a long text was rewritten with only ordinary words replaced.
+func (d *difference) isRewording() bool {
+	return d.retold() && !slices.ContainsFunc(slices.Concat(d.onlyA, d.onlyB), is(name)) && (!d.inOrder() || len(d.slots) > 1 && len(d.onlyA)+len(d.onlyB) > 2*longestSlot)
 }
 
 // opensLike reports whether two texts are built alike, so that a word in one subject and not the other is no accident.
@@ -149,7 +174,7 @@ func (d *difference) contradiction() string {
 	if !found {
 		x, y, found = d.pair(is(name))
 	}
-	if !found && d.onlyOneSlot() && len(d.slots[0].a)+len(d.slots[0].b) < 2*longestSlot {
+	if !found && d.onlyOneSlot() && len(d.slots[0].a)+len(d.slots[0].b) < 2*longestSlot && !d.isRewording() {
 		x, y, found = d.onlyA[0], d.onlyB[0], true
 	}
 	if found && x.negated == y.negated {
@@ -166,13 +191,41 @@ func (d *difference) contradiction() string {
 
 // denied finds a word that one text only affirms and the other only denies.
 func (d *difference) denied() (word string, found bool) {
+	if slices.EqualFunc(d.a.tokens, d.b.tokens, func(x, y token) bool { return x.key == y.key }) {
+		// Word for word the same, so each place can be compared, whatever is said of that word elsewhere.
+		for i, x := range slices.Backward(d.a.tokens) {
+			if y := d.b.tokens[i]; x.negated != y.negated && !x.unsure && !y.unsure {
+				return x.word, true
+			}
+		}
+	}
 	inA, inB := d.a.stances(), d.b.stances()
 	// A rewording often turns a side remark round, so among many other changes one word is not enough.
 	flipped := filter(d.a.tokens, func(t token) bool { return inA[t.key]^inB[t.key] == affirms|denies })
-	if len(flipped) == 0 || 2*len(flipped) < len(d.onlyA)+len(d.onlyB) && !slices.ContainsFunc(flipped, is(number)) {
+	if len(flipped) > 0 && !d.inOrder() {
+		// It also moves words into and out of a denial that both texts make.
+		agreed := slices.Concat(d.a.deniedWith(inB), d.b.deniedWith(inA))
+		flipped = filter(flipped, func(t token) bool { return !slices.Contains(agreed, t.key) })
+	}
+	decisive := slices.ContainsFunc(flipped, is(number)) || slices.ContainsFunc(flipped, is(name)) && d.retold()
+	if len(flipped) == 0 || 2*len(flipped) < len(d.onlyA)+len(d.onlyB) && !decisive {
 		return "", false
 	}
 	return flipped[len(flipped)-1].word, true
+}
+
+// deniedWith returns the keys of each negative clause of which the other text also denies some word.
+func (t *Text) deniedWith(other map[string]uint8) (keys []string) {
+	agreed := map[int]bool{}
+	for _, w := range t.tokens {
+		agreed[w.clause] = agreed[w.clause] || w.negated && other[w.key]&denies != 0
+	}
+	for _, w := range t.tokens {
+		if agreed[w.clause] {
+			keys = append(keys, w.key)
+		}
+	}
+	return keys
 }
 
 const (
@@ -184,9 +237,12 @@ const (
 func (t *Text) stances() map[string]uint8 {
 	stances := make(map[string]uint8, len(t.bag))
 	for _, w := range t.tokens {
-		if w.negated {
+		switch {
+		case w.unsure:
+			stances[w.key] |= mentions | affirms | denies
+		case w.negated:
 			stances[w.key] |= mentions | denies
-		} else {
+		default:
 			stances[w.key] |= mentions | affirms
 		}
 	}
@@ -221,8 +277,38 @@ func (d *difference) swapped() (x, y token, found bool) {
 	return x, y, apart && (!x.listed || !y.listed)
 }
 
+// corrects reports whether the shorter text repeats a part of the longer, with another number beside the same word.
+func (d *difference) corrects() bool {
+	const fewestWords, leastShare = 3, 0.8
+	shared, small := sharedCount(d.a.bag, d.b.bag), min(len(d.a.bag), len(d.b.bag))
+	if shared < fewestWords || float64(shared) < leastShare*float64(small-1) {
+		return false
+	}
+	inB := d.b.besideOwnNumbers(d.a)
+	return slices.ContainsFunc(d.a.besideOwnNumbers(d.b), func(word string) bool { return slices.Contains(inB, word) })
+}
+
+// besideOwnNumbers returns the word before and the word after each number that other lacks.
+func (t *Text) besideOwnNumbers(other *Text) (places []string) {
+	for i, w := range t.tokens {
+		if w.kind != number || other.has(w.key) {
+			continue
+		}
+		if i > 0 {
+			places = append(places, t.tokens[i-1].key+" _")
+		}
+		if i+1 < len(t.tokens) {
+			places = append(places, "_ "+t.tokens[i+1].key)
+		}
+	}
+	return places
+}
+
 // addsDetail reports whether one text has a number or label that folding the two into one would lose.
 func (d *difference) addsDetail() bool {
-	specific := func(t token) bool { return t.kind == number || t.kind == label }
+	specific := func(t token) bool {
+		idiom := d.retold() && (t.word == "once" || strings.HasPrefix(t.word, "one ")) // "once per order", "one day late"
+		return t.kind == number && !idiom || t.kind == label
+	}
 	return slices.ContainsFunc(d.onlyA, specific) || slices.ContainsFunc(d.onlyB, specific)
 }

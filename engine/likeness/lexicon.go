@@ -38,8 +38,13 @@ func roleOf(before, word, after string) role {
 			return contrast
 		}
 		return filler
-	case "rather", "without", "against":
+	case "rather", "without":
 		return contrast
+	case "against":
+		if isDeciding(before) {
+			return contrast
+		}
+		return filler
 	case "of":
 		if !startsWithDigit(after) {
 			return scoping
@@ -52,6 +57,10 @@ func roleOf(before, word, after string) role {
 		return filler
 	case "time":
 		if before == "any" {
+			return filler
+		}
+	case "once":
+		if before == "at" {
 			return filler
 		}
 	case "never", "no", "dont", "doesnt", "didnt", "isnt", "arent", "wasnt", "werent", "cannot", "cant", "wont",
@@ -86,6 +95,15 @@ func isChoosing(word string) bool {
 		return true
 	}
 	return false
+}
+
+// isDeciding knows the words after which "against" refuses, as it does not in "built against".
+func isDeciding(word string) bool {
+	switch words.Term(word) {
+	case "decid", "decis", "advis", "vote", "recommend", "warn", "argu", "opt", "rule":
+		return true
+	}
+	return isAuxiliary(word)
 }
 
 func isAuxiliary(word string) bool {
@@ -169,6 +187,8 @@ func synonym(stem string) string {
 		return "need"
 	case "execut", "ran":
 		return "run"
+	case "creat":
+		return "add"
 	case "remov":
 		return "delet"
 	case "kept", "retain", "store", "live", "locat", "save":
@@ -200,7 +220,7 @@ func isEnvironment(key string) bool {
 func isChoice(word string) bool {
 	switch strings.TrimSuffix(word, "s") {
 	case "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "hourly", "daily", "weekly", "monthly",
-		"true", "false", "before", "after", "above", "below", "<", ">", "tab", "space", "single", "double", "ascending", "descending",
+		"nanosecond", "microsecond", "millisecond", "true", "false", "before", "after", "above", "below", "<", ">", "tab", "space", "single", "double", "ascending", "descending",
 		"npm", "pnpm", "yarn", "bun", "pip", "uv", "poetry", "main", "master", "rebase", "squash", "public", "private":
 		return true
 	}

@@ -59,13 +59,13 @@ func Compare(a, b *Text, cosine float64) Verdict {
 	}
 	// Words that stand in each other's place make texts no less alike: "use npm", "use pnpm".
 	if reason := d.contradiction(); reason != "" {
-		if alike := d.onlyOneSlot() || overlap+1/float64(len(a.bag)+len(b.bag)) >= needed; alike && !d.bothCanHold() {
+		if alike := d.onlyOneSlot() || overlap+1/float64(len(a.bag)+len(b.bag)) >= needed || d.corrects(); alike && !d.bothCanHold() {
 			return Verdict{Conflict, reason}
 		}
 		return Verdict{Distinct, "different statements"}
 	}
 	switch small, large := min(len(a.bag), len(b.bag)), max(len(a.bag), len(b.bag)); {
-	case overlap < needed, d.onlySlots() && 1-cosine > synonymShift*(1-overlap):
+	case overlap < needed, d.onlySlots() && 1-cosine > synonymShift*(1-overlap) && !d.isRewording():
 		return Verdict{Distinct, "different statements"}
 	case float64(small) < minSizeRatio*float64(large) || d.addsDetail():
 		return Verdict{Distinct, "one says more than the other"}

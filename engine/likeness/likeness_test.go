@@ -11,7 +11,7 @@ import (
 	"tilik/engine/likeness"
 )
 
-var pairFiles = []string{"testdata/pairs.tsv", "testdata/more.tsv", "testdata/further.tsv"}
+var pairFiles = []string{"testdata/pairs.tsv", "testdata/more.tsv", "testdata/further.tsv", "testdata/long.tsv"}
 
 type pair struct {
 	want likeness.Kind

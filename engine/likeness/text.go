@@ -22,10 +22,13 @@ type token struct {
 	key     string // equal for words that mean the same
 	kind    tokenKind
 	negated bool
+	unsure  bool   // a denial near it may or may not reach it
+	clause  int    // the place of its clause's first word
 	frame   string // the word before it, if that carries no meaning itself
 	listed  bool   // it stands beside an "and", an "or" or a comma
 	chore   bool   // it is what an order is about: the "tests" of "run the tests first"
 	subject bool   // it names what the statement is about, rather than what is said of it
+	leading bool   // it is in the subject with which the text begins
 }
 
 type tokenKind uint8
@@ -55,19 +58,27 @@ func Analyse(text string) *Text {
 }
 
 // piece is a word or a mark of punctuation.
-type piece struct{ word, folded string }
+type piece struct {
+	word, folded string
+	code         bool // between backticks
+}
 
 // split keeps paths, flags and versions whole, and takes unspaced scripts a character at a time.
 func split(text string) []piece {
 	pieces := make([]piece, 0, len(text)/5)
+	code := false
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)
 		switch {
+		case r == '`':
+			code = !code && strings.Contains(text[size:], "`")
+		case strings.HasPrefix(text, "()"): // a call, and no aside
+			size = len("()")
 		case words.Unspaced(r), strings.ContainsRune(".,;:=!?()#%<>\n。，；：、", r):
-			pieces = append(pieces, piece{text[:size], text[:size]})
+			pieces = append(pieces, piece{text[:size], text[:size], code})
 		case inWord(r), r == '/' && len(text) > 1 && 'a' <= text[1] && text[1] <= 'z':
 			size = wordLength(text)
-			pieces = append(pieces, piece{text[:size], foldWord(text[:size])})
+			pieces = append(pieces, piece{text[:size], foldWord(text[:size]), code})
 		}
 		text = text[size:]
 	}
@@ -109,41 +120,49 @@ type reader struct {
 	tokens    []token
 	clause    int // where the clause began in tokens
 	negative  bool
+	unsure    bool // of this clause's stance
 	inSubject bool
 	choosing  bool // this sentence has said "prefer" or the like
+	begun     bool // the first subject has ended
 	opening   bool // no word of this sentence has been read
 }
 
 func (r *reader) endClause() {
 	for i := r.clause; i < len(r.tokens); i++ {
-		r.tokens[i].negated = r.tokens[i].negated != r.negative
+		r.tokens[i].negated, r.tokens[i].clause = r.tokens[i].negated != r.negative, r.clause
+		r.tokens[i].unsure = r.unsure
 	}
-	r.clause, r.negative = len(r.tokens), false
+	r.clause, r.negative, r.unsure = len(r.tokens), false, false
 }
 
 // read takes the piece at i, and returns how many more it used.
 func (r *reader) read(pieces []piece, i int) (extra int) {
 	p, before, after := pieces[i], foldedAt(pieces, i-1), foldedAt(pieces, i+1)
 	role := roleOf(before, p.folded, after)
-	if isLetterLabel(p.word, r.opening) {
+	if isLetterLabel(p.word, r.opening) || p.code && (role == negation || role == contrast) {
 		role = content
 	}
 	if r.choosing = isChoosing(p.folded) || r.choosing && role != sentenceEnd; r.choosing && p.folded == "over" {
 		role = contrast
 	}
 	opening := r.opening
+	r.begun = r.begun || !r.inSubject || role == sentenceEnd && len(r.tokens) > 0
 	r.opening = role == sentenceEnd || opening && role == filler
 	switch role {
 	case sentenceEnd:
 		r.endClause()
 		r.inSubject = true
 	case clauseEnd:
+		// "Avoid a and b" denies both, and "avoid a and use b" one.
+		carried := (r.negative || r.unsure) && (p.folded == "and" || p.folded == "or")
 		r.endClause()
+		r.unsure = carried
 	case contrast:
 		r.endClause()
 		r.negative, r.inSubject = true, false
 	case negation:
 		r.negative, r.inSubject = !r.negative, false
+		r.unsure = before == "that" // "a job that isn't claimed expires"
 	case predicate:
 		if p.word == ":" && len(r.tokens) > r.clause { // "Forbidden: tabs" goes on
 			r.endClause()
@@ -188,6 +207,7 @@ func (r *reader) readContent(p piece, before, after string, opening bool) (extra
 	}
 	if t.key != "" {
 		t.subject = r.inSubject
+		t.leading = t.subject && !r.begun
 		r.tokens = append(r.tokens, t)
 	}
 	return extra
