@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"tilik/engine/block"
+	"tilik/engine/recall/gate"
 	"tilik/engine/safe"
 	"tilik/engine/search"
 	"tilik/memory"
@@ -22,8 +23,9 @@ const (
 
 // prompt is what recall makes of one. Reading its text again gives the same, so the log can replay it.
 type prompt struct {
-	text     string // masked and shortened
-	gist     string // what is embedded
+	text     string  // masked and shortened
+	gist     string  // what is embedded
+	intent   float64 // see gate.Lexicon
 	keywords *search.Keywords
 	triggers search.Triggers
 	pairs    map[[2]int]bool // the keywords that follow each other, by their places
@@ -44,6 +46,7 @@ func readPrompt(raw string) *prompt {
 		}
 		p.gist, ranked = inOrder(fill(lines, gistTokens, tokenCount)), join(lines)
 	}
+	p.intent = gate.Fitted.Intent(p.gist)
 	p.keywords = search.NewKeywords(ranked, false, maxKeywords)
 	p.pairs = map[[2]int]bool{}
 	found := p.keywords.Tally(&memory.Memory{Content: p.text}, keptBytes).Found

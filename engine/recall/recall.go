@@ -146,10 +146,14 @@ func run(ctx context.Context, e *engine.Engine, p *prompt, project string, held 
 	}
 	result.Degraded = found.Degraded
 	_, localModel := e.Store.(memory.VectorSource)
-	weighing := scale{prompt: p, texts: texts{}, now: e.Now(), localModel: localModel}
+	weighing := scale{prompt: p, project: project, texts: texts{}, now: e.Now(), localModel: localModel}
 	candidates := addTriggered(weighing.weigh(found), triggered, p, project)
 	s := selection{settings: settings, now: weighing.now, texts: weighing.texts, held: held(), candidates: candidates}
 	s.successor = func(m *memory.Memory) (*memory.Memory, bool) { return Successor(ctx, e, m) }
+	s.keptBoth = func(a, b string) bool {
+		both, err := e.Journal.KeptBoth(ctx, a, b)
+		return both || err != nil // in doubt, hide nothing
+	}
 	s.choose()
 	result.Block = s.block()
 	for _, c := range s.kept {

@@ -292,3 +292,15 @@ func TestALongLogIsCondensedAndCanBeReplayed(t *testing.T) {
 	assert.Less(t, len(logged), len(prompt)/3)
 	assert.Equal(t, result.Block, preview(t, inConversation(e, ""), logged).Block)
 }
+
+func TestTheProjectsOwnNameIsWeakEvidence(t *testing.T) {
+	e := enginetest.New(t)
+	saveAged(t, e, "Shop releases need two approvals.", 1, "")
+	saveAged(t, e, "Kiosk releases need a signed build.", 1, "")
+	relevance := map[string]float64{}
+	result := preview(t, e, "shop kiosk")
+	for _, c := range append(result.Kept, result.Dropped...) {
+		relevance[c.Matched[0]] = c.Relevance
+	}
+	assert.Less(t, relevance["shop"], relevance["kiosk"]/2)
+}

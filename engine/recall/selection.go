@@ -31,6 +31,7 @@ type selection struct {
 	held       []journal.Injection // what the conversation has already
 	candidates []*Candidate
 	successor  func(*memory.Memory) (next *memory.Memory, superseded bool)
+	keptBoth   func(a, b string) bool // the user saw their conflict in prune, and let it stand
 
 	kept    []*Candidate
 	entries strings.Builder
@@ -38,8 +39,8 @@ type selection struct {
 
 func (s *selection) choose() {
 	slices.SortStableFunc(s.candidates, func(a, b *Candidate) int {
-		return cmp.Or(cmp.Compare(min(len(b.trigger), 1), min(len(a.trigger), 1)), cmp.Compare(b.Relevance, a.Relevance), cmp.Compare(b.score, a.score),
-			cmp.Compare(b.Memory.Use(), a.Memory.Use()), b.Memory.CreatedAt.Compare(a.Memory.CreatedAt), cmp.Compare(a.Memory.ID, b.Memory.ID))
+		return cmp.Or(compareBools(b.trigger != "", a.trigger != ""), cmp.Compare(b.Relevance, a.Relevance), cmp.Compare(b.score, a.score),
+			compareBools(b.Memory.Pinned, a.Memory.Pinned), cmp.Compare(b.Memory.Use(), a.Memory.Use()), b.Memory.CreatedAt.Compare(a.Memory.CreatedAt), cmp.Compare(a.Memory.ID, b.Memory.ID))
 	})
 	answered := false
 	for _, elsewhere := range []bool{false, true} {
@@ -53,6 +54,16 @@ func (s *selection) choose() {
 			}
 		}
 	}
+}
+
+func compareBools(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
 }
 
 // consider keeps or drops a candidate, and reports whether the conversation now has what it says or a correction of it.
@@ -71,6 +82,12 @@ func (s *selection) offer(c *Candidate, reason string) (answered bool) {
 	}
 	newer, why := s.replacement(c)
 	if why == "" {
+		if newer, why = s.contradiction(c); why != "" && c.Memory.Pinned {
+			s.keepPinned(c, newer, reason+"; pinned, so it stays although "+why)
+			return true
+		}
+	}
+	if why == "" {
 		s.keep(c, reason)
 		return true
 	}
@@ -79,6 +96,14 @@ func (s *selection) offer(c *Candidate, reason string) (answered bool) {
 		return false
 	}
 	return slices.Contains(s.kept, newer) || s.offer(newer, fmt.Sprintf("corrects %s, which fits the prompt", shortID(c.Memory.ID)))
+}
+
+// keepPinned gives the agent both sides, since a guess at a conflict must not overrule the user's pin.
+func (s *selection) keepPinned(c, newer *Candidate, reason string) {
+	s.keep(c, reason, "pinned", "may conflict with the newer "+shortID(newer.Memory.ID))
+	if !newer.replaced && !slices.Contains(s.kept, newer) {
+		s.offer(newer, fmt.Sprintf("contradicts the pinned %s, which fits the prompt", shortID(c.Memory.ID)))
+	}
 }
 
 func shortID(id string) string { return safe.Line(memory.ShortID(id)) }
@@ -90,7 +115,7 @@ func (s *selection) whyExpired(c *Candidate) string {
 	return ""
 }
 
-// replacement says why a candidate is out of date, if it is, and returns the newer memory of its project, if there is one.
+// replacement says what a candidate is recorded as replaced by, if anything, and returns the newer memory of its project, if there is one.
 func (s *selection) replacement(c *Candidate) (newer *Candidate, why string) {
 	next, superseded := s.successor(&c.Memory)
 	if !superseded {
@@ -118,17 +143,29 @@ func (s *selection) whyIrrelevant(c *Candidate) string {
 	return ""
 }
 
-// correction finds a newer memory of the same project that contradicts c.
+// newerThan returns the best candidates that are of the same project, newer and still current.
+func (s *selection) newerThan(c *Candidate) []*Candidate {
+	return slices.DeleteFunc(slices.Clone(s.candidates[:min(len(s.candidates), rivalsChecked)]), func(other *Candidate) bool {
+		return !other.Memory.CreatedAt.After(c.Memory.CreatedAt) || s.whyExpired(other) != "" || other.Memory.SupersededBy() != "" ||
+			memory.ProjectKey(other.Memory.Project()) != memory.ProjectKey(c.Memory.Project())
+	})
+}
+
+// correction finds a memory that was saved to supersede c.
 func (s *selection) correction(c *Candidate) (newer *Candidate, why string) {
-	for _, other := range s.candidates[:min(len(s.candidates), rivalsChecked)] {
-		if !other.Memory.CreatedAt.After(c.Memory.CreatedAt) || s.whyExpired(other) != "" || other.Memory.SupersededBy() != "" ||
-			memory.ProjectKey(other.Memory.Project()) != memory.ProjectKey(c.Memory.Project()) {
-			continue
-		}
+	for _, other := range s.newerThan(c) {
 		if other.Memory.Metadata.Get(memory.KeySupersedes).String() == c.Memory.ID {
 			return other, "corrected by " + shortID(other.Memory.ID)
 		}
-		if verdict := s.texts.compare(c.Memory.Content, other.Memory.Content); verdict.Kind == likeness.Conflict {
+	}
+	return nil, ""
+}
+
+// contradiction finds a newer memory that conflicts with c, unless the user has said that both hold.
+func (s *selection) contradiction(c *Candidate) (newer *Candidate, why string) {
+	for _, other := range s.newerThan(c) {
+		verdict := s.texts.compare(c.Memory.Content, other.Memory.Content)
+		if verdict.Kind == likeness.Conflict && !s.keptBoth(c.Memory.ID, other.Memory.ID) {
 			return other, fmt.Sprintf("contradicted by the newer %s: %s", shortID(other.Memory.ID), safe.Line(verdict.Reason))
 		}
 	}
@@ -136,11 +173,10 @@ func (s *selection) correction(c *Candidate) (newer *Candidate, why string) {
 }
 
 // keep adds a candidate to the block, unless it is a repeat or does not fit.
-func (s *selection) keep(c *Candidate, reason string) {
+func (s *selection) keep(c *Candidate, reason string, notes ...string) {
 	if c.Reason = s.whyRepeat(c); c.Reason != "" {
 		return
 	}
-	var notes []string
 	if c.elsewhere {
 		notes = append(notes, "from the project "+c.Memory.Project())
 	}

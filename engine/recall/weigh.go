@@ -10,6 +10,7 @@ import (
 	"tilik/engine/recall/gate"
 	"tilik/engine/search"
 	"tilik/memory"
+	"tilik/memory/words"
 )
 
 // Bar is the relevance from which a memory passes.
@@ -37,6 +38,7 @@ const (
 // scale weighs the candidates for one prompt.
 type scale struct {
 	prompt     *prompt
+	project    string
 	texts      texts
 	now        time.Time
 	localModel bool
@@ -115,6 +117,7 @@ func (s *scale) scores(candidates []*Candidate, known *memory.Corpus) []float64 
 				rival = max(rival, background+usualRival*room)
 			}
 			c.Signals[gate.Lead], c.Signals[gate.Ahead] = (cosine-background)/room, (cosine-rival)/room
+			c.Signals[gate.Overlap] = min(c.Signals[gate.Lead], c.Signals[gate.Words])
 		} else {
 			c.Signals[gate.Lead], c.Signals[gate.Ahead] = 0, math.Log1p(c.wordScore)-byWords.rivalOf(c)
 		}
@@ -186,9 +189,13 @@ func (s *scale) measureWords(candidates []*Candidate, known *memory.Corpus) {
 		}
 	}
 	corpus := s.prompt.keywords.Survey(known, tallies)
-	size := max(corpus.Memories, usualScope)
+	size, name := max(corpus.Memories, usualScope), words.Term(s.project)
 	rarities, possible := make([]float64, len(corpus.TermFrequency)), 0.0
 	for term, frequency := range corpus.TermFrequency {
+		// Every memory of a project is about it, though few say its name.
+		if s.prompt.keywords.Terms[term] == name {
+			frequency = max(frequency, size/2)
+		}
 		rarities[term] = search.Rarity(max(frequency, 1), size) / search.Rarity(1, size)
 		possible += rarities[term]
 	}
@@ -213,6 +220,7 @@ func (s *scale) measureWords(candidates []*Candidate, known *memory.Corpus) {
 			gate.Count:    math.Log1p(held),
 			gate.Pairs:    math.Log1p(float64(s.sharedPairs(c.tally))),
 			gate.Brevity:  1 / float64(len(rarities)),
+			gate.Intent:   s.prompt.intent,
 		}
 		for _, found := range c.tally.Found {
 			if found.InTag || found.Position < openingWords {

@@ -14,11 +14,13 @@ const (
 	Topic           // the rarest word that it holds in its opening or its tags
 	Brevity         // one over the prompt's number of keywords
 	General         // it belongs to no project, where most candidates belong to one
+	Overlap         // the lesser of Lead and Words: shared words raise the cosine too, and must not count twice
+	Intent          // how much the prompt sounds like one that memories answer
 	signalCount
 )
 
 // Names lists the signals in order.
-var Names = [signalCount]string{"Base", "Lead", "Ahead", "Words", "Everyday", "Count", "Pairs", "Topic", "Brevity", "General"}
+var Names = [signalCount]string{"Base", "Lead", "Ahead", "Words", "Everyday", "Count", "Pairs", "Topic", "Brevity", "General", "Overlap", "Intent"}
 
 // Signals is the evidence for one candidate.
 type Signals [signalCount]float64
@@ -44,7 +46,7 @@ func Score(s *Signals, withCosine bool) float64 {
 
 // companionCredit is how far under the bar a memory may be when another passes.
 // The hard question is whether the store has anything on the prompt at all.
-const companionCredit = 0.9
+const companionCredit = 0.4
 
 // InCompany returns a candidate's final score, given the best one's.
 func InCompany(score, best float64) float64 { return min(score+companionCredit, best) }

@@ -3,118 +3,93 @@
 package main
 
 import (
-	"math"
+	"iter"
 	"slices"
 
 	"tilik/engine/recall/gate"
 	"tilik/engine/recall/practice"
 )
 
-const (
-	// The bar is the lowest at which every set of training prompts is this quiet, and all together are this precise.
-	wantedQuiet     = 0.92
-	wantedPrecision = 0.76
-	ridge           = 0.03
-)
+const gateRidge = 0.03
 
-// fit is a logistic regression by Newton's method, with the bar then moved into the base weight.
-func fit(examples []example) gate.Weights {
-	var weights gate.Weights
-	for range 15 {
-		step := newtonStep(&weights, examples)
-		for i := range weights {
-			weights[i] -= step[i]
-		}
-	}
-	weights[gate.Base] += 3
-	for range 400 {
-		scores := tally{}
-		scores.add(examples, &weights)
-		if scores.meetTargets() {
-			break
-		}
-		weights[gate.Base] -= 0.02
-	}
+// fit weighs the signals, and moves the bar into the base weight.
+func fit(examples []example, targets practice.Targets) gate.Weights {
+	weights := weighSignals(examples)
+	weights[gate.Base] += bestShift(examples, targets)
 	return weights
 }
 
-const together = "all sets together"
+func weighSignals(examples []example) gate.Weights {
+	var observations []observation
+	for _, e := range examples {
+		for i := range e.candidates {
+			// A harmless memory teaches nothing.
+			if key := practice.Key(&e.candidates[i].Memory); !slices.Contains(e.OK, key) {
+				observations = append(observations, observation{e.candidates[i].Signals[:], slices.Contains(e.Need, key)})
+			}
+		}
+	}
+	return gate.Weights(regress(observations, len(gate.Weights{}), gateRidge))
+}
 
-// tally holds a score for each set, and one for them together.
+// bestShift finds the bar at which new sets are most likely to meet all their targets, going by
+// projects that the weights have not seen. Neighbouring bars count too, so that one prompt's luck does not decide.
+func bestShift(examples []example, targets practice.Targets) (shift float64) {
+	const lowest, step, steps, neighbours = -0.5, 0.1, 25, 2
+	tallies := make([]tally, steps)
+	for i := range tallies {
+		tallies[i] = tally{}
+	}
+	for training, held := range folds(examples) {
+		weights := weighSignals(training)
+		weights[gate.Base] += lowest
+		for _, scores := range tallies {
+			scores.add(held, &weights)
+			weights[gate.Base] += step
+		}
+	}
+	best := 0.0
+	for i := neighbours; i < steps-neighbours; i++ {
+		chance := 0.0
+		for _, scores := range tallies[i-neighbours : i+neighbours+1] {
+			for _, score := range scores {
+				chance += score.Chance(targets)
+			}
+		}
+		if chance > best {
+			best, shift = chance, lowest+step*float64(i)
+		}
+	}
+	return shift
+}
+
+// folds yields, for each project, the examples of all the others and its own.
+func folds(examples []example) iter.Seq2[[]example, []example] {
+	return func(yield func(training, held []example) bool) {
+		for project, held := range byProject(examples) {
+			if !yield(slices.DeleteFunc(slices.Clone(examples), func(e example) bool { return e.Project == project }), held) {
+				return
+			}
+		}
+	}
+}
+
+func byProject(examples []example) map[string][]example {
+	projects := map[string][]example{}
+	for _, e := range examples {
+		projects[e.Project] = append(projects[e.Project], e)
+	}
+	return projects
+}
+
+// tally holds a score for each set.
 type tally map[string]*practice.Score
 
 func (t tally) add(examples []example, weights *gate.Weights) {
 	for _, e := range examples {
-		keys := e.passing(weights)
-		for _, name := range []string{e.folder, together} {
-			if t[name] == nil {
-				t[name] = &practice.Score{}
-			}
-			t[name].Add(e.Prompt, keys)
+		if t[e.folder] == nil {
+			t[e.folder] = &practice.Score{}
 		}
+		t[e.folder].Add(e.Prompt, e.passing(weights))
 	}
-}
-
-func (t tally) meetTargets() bool {
-	for _, score := range t {
-		if score.Quiet() < wantedQuiet {
-			return false
-		}
-	}
-	return t[together].Precision() >= wantedPrecision
-}
-
-type matrix [len(gate.Weights{})]gate.Weights
-
-func newtonStep(weights *gate.Weights, examples []example) gate.Weights {
-	var gradient gate.Weights
-	var hessian matrix
-	for i := range weights {
-		gradient[i], hessian[i][i] = ridge*weights[i], ridge
-	}
-	for _, e := range examples {
-		for i := range e.candidates {
-			target, importance := e.label(practice.Key(&e.candidates[i].Memory))
-			signals := &e.candidates[i].Signals
-			p := 1 / (1 + math.Exp(-weights.Score(signals)))
-			for row, x := range signals {
-				gradient[row] += importance * (p - target) * x
-				for column, y := range signals {
-					hessian[row][column] += importance * p * (1 - p) * x * y
-				}
-			}
-		}
-	}
-	return solve(hessian, gradient)
-}
-
-// label says what the gate should answer for a memory, and how much that matters. A harmless one teaches nothing.
-func (e *example) label(key string) (target, importance float64) {
-	switch {
-	case slices.Contains(e.Need, key):
-		return 1, 1
-	case slices.Contains(e.OK, key):
-		return 0, 0
-	}
-	return 0, 1
-}
-
-// solve eliminates without pivoting, which a positive definite matrix allows.
-func solve(a matrix, b gate.Weights) gate.Weights {
-	for pivot := range a {
-		for row := range a {
-			if row == pivot {
-				continue
-			}
-			factor := a[row][pivot] / a[pivot][pivot]
-			for column := range a {
-				a[row][column] -= factor * a[pivot][column]
-			}
-			b[row] -= factor * b[pivot]
-		}
-	}
-	for i := range b {
-		b[i] /= a[i][i]
-	}
-	return b
 }
