@@ -92,7 +92,22 @@ func remember(ctx context.Context, c *Caller, args rememberArgs) (string, error)
 	if secrets.Mask(m.Content) != m.Content {
 		result += " A secret in it was masked."
 	}
-	return result, nil
+	return result + c.clashes(ctx, &saved.Memory), nil
+}
+
+// clashes tells the agent of the memories that it may now want to forget.
+func (c *Caller) clashes(ctx context.Context, saved *memory.Memory) string {
+	const most = 3
+	var notes string
+	found := autosave.Clashes(ctx, c.Engine, saved)
+	for _, clash := range found[:min(len(found), most)] {
+		if id := memory.ShortID(clash.ID); clash.How == "" {
+			notes += fmt.Sprintf(" It seems to repeat %s; if so, forget one of them.", id)
+		} else {
+			notes += fmt.Sprintf(" It seems to contradict %s (%s); forget that one if it is out of date.", id, clash.How)
+		}
+	}
+	return notes
 }
 
 // place puts a new memory in the project that the call names, or else in the current one.

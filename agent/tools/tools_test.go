@@ -257,3 +257,11 @@ func TestSchemasArePlain(t *testing.T) {
 	}
 	assert.Contains(t, rememberTool().Schema.Properties["type"].Description, strings.Join(memory.Types, ", "))
 }
+
+func TestRememberNamesWhatItRepeatsOrContradicts(t *testing.T) {
+	a := newAgent(t)
+	old := a.remember(args{"content": "The staging database listens on port 5432."})
+	assert.Contains(t, a.ok("remember", args{"content": "Staging database listens on port 5432"}), "repeat "+old)
+	assert.Contains(t, a.ok("remember", args{"content": "The staging database listens on port 5433."}), "contradict "+old)
+	assert.NotContains(t, a.ok("remember", args{"content": "The staging cluster is rebuilt every night."}), "seems")
+}

@@ -55,18 +55,25 @@ func screen(ctx context.Context, e *engine.Engine, c *journal.Capture) (own *mem
 	if err != nil && c.State == journal.Queued {
 		return nil, err
 	}
-	var live []neighbour
 	for i := range found.Hits {
-		m := &found.Hits[i].Memory
-		if m.Content == c.Memory.Content && m.CreatedAt.Unix() == c.Memory.CreatedAt.Unix() && c.Attempts > 1 {
+		if m := &found.Hits[i].Memory; m.Content == c.Memory.Content && m.CreatedAt.Unix() == c.Memory.CreatedAt.Unix() && c.Attempts > 1 {
 			return m, nil
-		}
-		if overlap := signature.Overlap(journal.Sign(m.Content)); m.SupersededBy() == "" && !m.Expired(e.Now()) {
-			live = append(live, neighbour{live: m, overlap: overlap})
 		}
 	}
 	s := screener{Engine: e, capture: c, mayEmbed: true}
-	return nil, cmp.Or(s.against(ctx, append(nearest(live), nearest(traces)...)), err)
+	return nil, cmp.Or(s.against(ctx, append(liveNeighbours(e, &c.Memory, found.Hits), nearest(traces)...)), err)
+}
+
+// liveNeighbours returns the hits that are still current, nearest to m first.
+func liveNeighbours(e *engine.Engine, m *memory.Memory, hits []memory.Candidate) []neighbour {
+	signature := journal.Sign(m.Content)
+	var live []neighbour
+	for i := range hits {
+		if hit := &hits[i].Memory; hit.SupersededBy() == "" && !hit.Expired(e.Now()) {
+			live = append(live, neighbour{live: hit, overlap: signature.Overlap(journal.Sign(hit.Content))})
+		}
+	}
+	return nearest(live)
 }
 
 func nearest(all []neighbour) []neighbour {

@@ -15,6 +15,11 @@ func compose(chosen []*candidate) string {
 			text += ":"
 		case !c.usable, c.shape == heading && i > 0:
 			continue
+		case hasAnySuffix(text, ", or", ", and"):
+			// A list item that the next one carries on.
+			if i+1 == len(chosen) || chosen[i+1].index != c.index+1 {
+				text = text[:strings.LastIndexByte(text, ',')] + "."
+			}
 		case !isClosed(text):
 			text += "."
 		}

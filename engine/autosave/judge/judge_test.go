@@ -201,3 +201,8 @@ func BenchmarkJudge(b *testing.B) {
 		})
 	}
 }
+
+func TestListItemsThatRunOnAreJoinedWithoutAFullStop(t *testing.T) {
+	const reply = "The root cause is one of two:\n- the provider revoked the refresh token, or\n- two processes raced on the token cache."
+	assert.Contains(t, judge.Judge("", reply, nil).Takeaway, "token, or two processes")
+}
