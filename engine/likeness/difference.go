@@ -88,11 +88,20 @@ func (d *difference) onlyOneSlot() bool {
 func (d *difference) bothCanHold() bool {
 	if d.onlyOneSlot() {
 		x, y := d.onlyA[0], d.onlyB[0]
-		if x.negated && y.negated && x.kind != number || x.chore && y.chore {
+		if x.negated && y.negated && x.kind != number || x.chore && y.chore || d.namesNoMatter(x, y) {
 			return true
 		}
 	}
 	return slices.ContainsFunc(d.onlyA, is(label)) || slices.ContainsFunc(d.onlyB, is(label))
+}
+
+// namesNoMatter reports whether nothing shows two words to be rivals, as in "use pnpm" and "use TypeScript".
+func (d *difference) namesNoMatter(x, y token) bool {
+	choice := choiceOf(strings.ToLower(x.word))
+	if x.kind == number && y.kind == number || choice != "" && choice == choiceOf(strings.ToLower(y.word)) {
+		return false
+	}
+	return !slices.ContainsFunc(d.a.tokens, func(w token) bool { return d.b.has(w.key) && !isFraming(w.word) })
 }
 
 // onlySlots reports whether the texts fill in one template.

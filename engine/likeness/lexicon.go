@@ -217,11 +217,33 @@ func isEnvironment(key string) bool {
 }
 
 // isChoice knows words that are one of a few alternatives, and so never reword each other.
-func isChoice(word string) bool {
+func isChoice(word string) bool { return choiceOf(word) != "" }
+
+// choiceOf names what a word is an alternative for.
+func choiceOf(word string) string {
 	switch strings.TrimSuffix(word, "s") {
+	case "npm", "pnpm", "yarn", "bun":
+		return "node packages"
+	case "pip", "uv", "poetry":
+		return "python packages"
+	case "tab", "space":
+		return "indentation"
+	case "rebase", "squash":
+		return "merging"
+	case "main", "master":
+		return "branch"
 	case "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "hourly", "daily", "weekly", "monthly",
-		"nanosecond", "microsecond", "millisecond", "true", "false", "before", "after", "above", "below", "<", ">", "tab", "space", "single", "double", "ascending", "descending",
-		"npm", "pnpm", "yarn", "bun", "pip", "uv", "poetry", "main", "master", "rebase", "squash", "public", "private":
+		"nanosecond", "microsecond", "millisecond", "true", "false", "before", "after", "above", "below", "<", ">", "single", "double", "ascending", "descending",
+		"public", "private":
+		return "a value"
+	}
+	return ""
+}
+
+// isFraming knows the words that lay down a rule without saying what it is about.
+func isFraming(word string) bool {
+	switch strings.ToLower(word) {
+	case "use", "uses", "using", "prefer", "prefers", "like", "likes", "always", "user", "team", "project", "repo", "repository", "codebase", "going", "forward":
 		return true
 	}
 	return false

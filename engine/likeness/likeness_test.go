@@ -104,3 +104,15 @@ func TestNothingThatDiffersIsTheSame(t *testing.T) {
 		}
 	}
 }
+
+func TestRulesThatNameNoMatterConflictOnlyBetweenRivals(t *testing.T) {
+	for pair, want := range map[[2]string]likeness.Kind{
+		{"Always use pnpm.", "Always use TypeScript."}:             likeness.Distinct,
+		{"Always use pnpm.", "Always use tabs."}:                   likeness.Distinct,
+		{"The user prefers tabs.", "The user prefers pytest."}:     likeness.Distinct,
+		{"Always use pnpm.", "Always use yarn."}:                   likeness.Conflict,
+		{"Use Jest for unit tests.", "Use Vitest for unit tests."}: likeness.Conflict,
+	} {
+		assert.Equal(t, want, likeness.Compare(likeness.Analyse(pair[0]), likeness.Analyse(pair[1]), likeness.NoCosine).Kind, pair)
+	}
+}
