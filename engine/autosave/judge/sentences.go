@@ -19,15 +19,16 @@ const (
 
 // A sentence is the smallest piece that a takeaway can choose.
 type sentence struct {
-	Span         // where it lies in the text that it came from
-	text  string // without Markdown, but for inline code
-	shape shape
-	block int  // sentences of one paragraph or list item share it
-	under int  // the index of the heading or lead-in above it, or -1
-	bold  bool // it holds emphasised text
-	cues  cues
-	words int
-	echo  bool // it repeats an injected memory
+	Span          // where it lies in the text that it came from
+	text   string // without Markdown, but for inline code
+	shape  shape
+	block  int  // sentences of one paragraph or list item share it
+	under  int  // the index of the heading or lead-in above it, or -1
+	bold   bool // it holds emphasised text
+	quoted bool // its line starts with >
+	cues   cues
+	words  int
+	echo   bool // it repeats an injected memory
 }
 
 func (s *sentence) asks() bool { return hasAnySuffix(s.text, "?", "？") }
@@ -44,6 +45,7 @@ type splitter struct {
 	sentences []sentence
 	block     int
 	under     int
+	quoting   bool
 }
 
 func split(source string) []sentence {
@@ -54,6 +56,7 @@ func split(source string) []sentence {
 		from := at + len(line) - len(trimmed)
 		at += len(line)
 		s.block++
+		s.quoting = strings.HasPrefix(line, ">")
 		switch {
 		case strings.HasPrefix(trimmed, "```") && strings.Count(trimmed, "```") == 1:
 			at = s.fence(at)
@@ -217,6 +220,7 @@ func (s *splitter) add(from, to int, kind shape) {
 	}
 	from += strings.Index(s.source[from:to], raw)
 	added := sentence{Span: Span{from, from + len(raw)}, text: text, shape: kind, block: s.block, under: s.under, bold: strings.Contains(raw, "**")}
+	added.quoted = s.quoting
 	added.cues, added.words = cuesOf(text)
 	if added.introduces() {
 		s.under = len(s.sentences)

@@ -33,15 +33,15 @@ func (r *reading) told() telling {
 		test         func(*sentence) bool
 	}{
 		{Save, "preference", "You stated a standing preference.", func(s *sentence) bool {
-			return s.cues.has(standing) && !isReport(s.text) || remark && s.cues.has(habit) && (s.cues.has(scope) || promised)
+			return laysDown(s) && r.namesItsMatter(s) || remark && s.cues.has(habit) && (isScoped(s) || promised)
 		}},
 		{Save, "decision", "You stated a decision and its reason.", func(s *sentence) bool {
-			return remark && s.cues.has(choice) && s.cues.has(reason) && !s.cues.has(doubt|backref|git)
+			return remark && s.cues.has(choice) && s.cues.has(reason) && !s.cues.has(doubt|backref|git) && len(distinctTerms(s.text)) >= 4
 		}},
 		{Hold, "preference", "Unsure: it may be a standing preference, or only meant for this task.", func(s *sentence) bool {
 			// These mostly open an order for now, unless it rules something else out.
 			order := hasAnyPrefix(strings.ToLower(s.text), "use ", "please use ", "i like ", "don't add ", "do not add ") && !strings.Contains(s.text, ", not ")
-			return remark && s.cues.has(habit) && !order
+			return laysDown(s) || remark && s.cues.has(habit) && !order && !s.cues.has(trouble)
 		}},
 		{Hold, "fact", "Unsure: you stated a fact, which may not matter later.", func(s *sentence) bool {
 			return remark && s.words >= 5 && (s.cues.has(notice) || s.cues.has(choice) && !s.cues.has(doubt|git) && len(distinctTerms(s.text)) >= 4)
@@ -57,7 +57,7 @@ func (r *reading) told() telling {
 // statements returns the user's own sentences that pass a test.
 func (r *reading) statements(test func(*sentence) bool) (found []*sentence) {
 	for i := range r.user {
-		if s := &r.user[i]; s.shape <= item && !s.cues.has(dismissal) && (!s.asks() || isRequest(s)) && (s.words >= 3 || s.introduces()) && test(s) {
+		if s := &r.user[i]; s.shape <= item && !s.cues.has(dismissal) && !s.quoted && (!isQuestion(s) || isRequest(s)) && (s.words >= 3 || s.introduces()) && test(s) {
 			found = append(found, s)
 		}
 	}
@@ -71,14 +71,40 @@ func (r *reading) replyLength() (n int) {
 	return n
 }
 
+// laysDown reports whether a sentence with the words of a rule is one, and not a guess or a complaint.
+func laysDown(s *sentence) bool {
+	folded := strings.ToLower(s.text)
+	return s.cues.has(standing) && !isReport(folded) &&
+		!(hasAnyPrefix(folded, "every time", "whenever") && s.cues.has(trouble)) && !(hasAnyPrefix(folded, "in future", "in the future") && s.cues.has(doubt))
+}
+
+// namesItsMatter is false for a rule such as "Never do that again", if the prompt says no more.
+func (r *reading) namesItsMatter(s *sentence) bool {
+	spaced := spacedWords(s.text)
+	points := slices.ContainsFunc([]string{" do that ", " do this ", " do it "}, func(phrase string) bool { return strings.Contains(spaced, phrase) })
+	return !points || len(r.user) > 1 || len(distinctTerms(s.text)) >= 4
+}
+
+// isScoped tells "Use pnpm in this repo" from "Use the logger in this repo to print it".
+func isScoped(s *sentence) bool {
+	said := strings.Fields(s.text)
+	end, _ := cuesOf(strings.Join(said[max(0, len(said)-4):], " "))
+	return end.has(scope) && !strings.Contains(s.text, " the ")
+}
+
+// isQuestion also knows one that was typed without its mark.
+func isQuestion(s *sentence) bool {
+	return s.asks() || hasAnyPrefix(strings.ToLower(s.text), "can you ", "could you ", "why ", "what ", "how ", "should ", "did ", "do we ", "is it ")
+}
+
 // isRequest tells "Could you use tabs from now on?" from a real question.
 func isRequest(s *sentence) bool {
 	return s.cues.has(standing) && hasAnyPrefix(strings.ToLower(s.text), "can you ", "could you ", "would you ", "can we ", "could we ", "please ")
 }
 
 // isReport tells "Always fails on CI" and "Never worked for me" from orders, by the form of the verb.
-func isReport(text string) bool {
-	said := strings.Fields(strings.ToLower(text))
+func isReport(folded string) bool {
+	said := strings.Fields(folded)
 	if len(said) < 2 || said[0] != "always" && said[0] != "never" {
 		return false
 	}
