@@ -29,6 +29,9 @@ func flagPassword(text string, at, end int) (Span, bool) {
 		}
 		return login(text, at+1, ":", exact)
 	}
+	if spaced && flag == "U" && containsAny(command, "smbclient ", "rpcclient ") {
+		return login(text, end+1, "%", exact)
+	}
 	if !short {
 		return Span{}, false
 	}

@@ -63,19 +63,19 @@ func pgpass(text string, at, end int) (Span, bool) {
 // column returns the secrets in the column of a Markdown table whose heading is the name that ends at the position.
 func column(text string, end int, r role) (spans []Span) {
 	head := before(text, end)
-	if !strings.HasPrefix(strings.TrimLeft(head, " "), "|") {
+	if len(head) == reach || !strings.HasPrefix(strings.TrimLeft(head, " "), "|") {
 		return nil
 	}
 	_, body, _ := strings.Cut(after(text, end), "\n")
-	if !hasAnyPrefix(strings.TrimLeft(body, "|: "), "-") {
+	if !isTableRule(body) {
 		return nil
 	}
-	const mostRows = 50
 	at, place := end+len(after(text, end))-len(body), strings.Count(head, "|")
-	for range mostRows {
+	for line := 0; ; line++ {
 		row, _, more := strings.Cut(after(text, at), "\n")
 		cells := strings.SplitN(row, "|", place+1)
-		if len(cells) <= place {
+		// A second rule is the next table's, which keeps the work linear.
+		if len(cells) <= place || line > 0 && isTableRule(row) {
 			break
 		}
 		if span, ok := secretValue(text, at+len(row)-len(cells[place])+blank.run(cells[place]), r, spoken); ok {
@@ -87,6 +87,8 @@ func column(text string, end int, r role) (spans []Span) {
 	}
 	return spans
 }
+
+func isTableRule(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, "|: "), "--") }
 
 // awsSecret matches the secret half of a key pair, which follows the access key with no name of its own.
 func awsSecret(text string, at int) (Span, bool) {

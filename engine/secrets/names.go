@@ -108,10 +108,10 @@ func roleOfVariant(lead, name string) role {
 
 // roleOf tells what a name is for; lead is the text before it, in lower case.
 func roleOf(lead, name string) role {
-	if name == "" {
+	folded := strings.ToLower(name)
+	if !containsAny(folded, "pass", "pw", "secret", "token", "key", "cred", "auth", "sig", "salt", "pat", "psk", "pin", "mnemonic", "sess", "login") {
 		return none
 	}
-	folded := strings.ToLower(name)
 	qualified := !alphanumeric.all(name) || upper.any(name[1:]) && lower.any(name)
 	// lastWord tells DB_PASS and dbPass from "bypass".
 	lastWord := func(word string) bool {
@@ -121,10 +121,10 @@ func roleOf(lead, name string) role {
 	switch {
 	case strings.HasSuffix(lead, "/etc/"):
 		return none
-	case hasAnySuffix(folded, "password", "passwd", "passphrase", "requirepass", "passcode", "storepass", "keypass"), lastWord("psk"), lastWord("mnemonic") && !lower.any(name), lastWord("pwd"), lastWord("pw"):
+	case hasAnySuffix(folded, "password", "passwd", "passphrase", "requirepass", "passcode", "storepass", "keypass", "bindpw", "rootpw"), name == "PIN", lastWord("psk"), lastWord("mnemonic") && !lower.any(name), lastWord("pwd"), lastWord("pw"):
 		return password
 	case lastWord("pass"):
-		if hasAnySuffix(lead, "-passin ", "-passout ", " -pass ") || qualified && containsAny(folded, "db", "sql", "user", "admin", "root", "smtp", "mail", "redis", "auth", "ftp", "mq", "pg", "mongo", "database") {
+		if !qualified && containsAny(lead, "user: ", "username: ", "login: ") || hasAnySuffix(lead, "-passin ", "-passout ", " -pass ") || qualified && containsAny(folded, "db", "sql", "user", "admin", "root", "smtp", "mail", "redis", "auth", "ftp", "mq", "pg", "mongo", "database") {
 			return password
 		}
 		return token
@@ -140,6 +140,7 @@ func roleOf(lead, name string) role {
 			return roleByQualifier(lead+head, key, false)
 		}
 	case lastWord("credential"), lastWord("credentials"), lastWord("auth"), lastWord("sig"), hasAnySuffix(folded, "amz-signature", "goog-signature", "sessionid", "sessid"),
+		folded == "login" && strings.HasSuffix(lead, "sonar."),
 		qualified && (lastWord("salt") || lastWord("pat")):
 		return token
 	}

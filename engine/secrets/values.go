@@ -22,6 +22,8 @@ func (f form) given(n name) form {
 	switch {
 	case f == assigned && (n.variable || n.flag):
 		return exact
+	case f == listed && n.variable && n.role == credential:
+		return assigned
 	case f == spoken && n.flag, f == listed && n.element:
 		return assigned
 	}
@@ -118,7 +120,7 @@ func cutAtNextPair(word string) string {
 
 func (v value) isSecret(r role, how form) bool {
 	if strings.Contains(v.text, " ") {
-		return r == password && how != spoken && !containsAny(strings.ToLower(v.text), "password", "must ", " is ", "enter ", ", ")
+		return r == password && (how != spoken || v.quoted && (lower|blank).all(v.text) && !slices.ContainsFunc(strings.Fields(v.text), isDescription)) && !containsAny(strings.ToLower(v.text), "password", "must ", " is ", "enter ", ", ")
 	}
 	if how == spoken && strings.Contains(strings.TrimRight(v.text, "="), "=") {
 		return false // the next name and its value
@@ -129,6 +131,9 @@ func (v value) isSecret(r role, how form) bool {
 	case credential:
 		if how == exact {
 			return len(v.text) >= 6 && (len(v.text) >= 10 || !digit.all(v.text))
+		}
+		if how == assigned && v.last && len(v.text) >= 12 && lower.all(v.text) && !isDescription(v.text) {
+			return true
 		}
 		return looksRandom(v.text) || how != spoken && len(v.text) >= 8 && looksChosen(v.text) && !digit.all(v.text)
 	case token:
@@ -230,7 +235,7 @@ func isPlaceholder(text string) bool {
 	if variable, ok := strings.CutPrefix(text, "$"); ok && (!lower.any(variable) || (letter | underscore | dot).all(variable)) {
 		return true
 	}
-	return isFiller(text) || hasAnyPrefix(text, "${", "$(", "$env:", "<", "{", "[", "(", "%s", "%(", "#{", "--") ||
+	return isFiller(text) || hasAnyPrefix(text, "${", "$(", "$env:", "<", "{", "[", "]", "(", "%s", "%(", "#{", "--") ||
 		strings.HasPrefix(text, "%") && strings.HasSuffix(text, "%") ||
 		hasAnyPrefix(folded, "your", "replace", "insert") && !digit.any(text) || hasAnySuffix(folded, "-here", "_here", "xxx") ||
 		containsAny(folded, "...", "…", "***", "•••", "redacted", "placeholder", "${", "{{") ||
