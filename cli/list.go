@@ -32,7 +32,11 @@ func listCommand(s *shell) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if len(memories) == 0 && !s.json {
+			switch {
+			case len(memories) > 0 || s.json:
+			case len(args) > 0 || filter.Trash || filter.Project != "" || filter.Namespace != "":
+				s.sayf("Nothing matches. `tilik list` alone shows every memory.")
+			default:
 				s.sayf("No memories here. `tilik save TEXT` adds one, and `tilik learn` finds some in past conversations.")
 			}
 			return s.printMemories(memories)

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tilik/app"
+	"tilik/config"
 	"tilik/engine"
 	"tilik/engine/boot"
 	"tilik/engine/recall"
@@ -31,6 +32,9 @@ func recallCommand(s *shell) *cobra.Command {
 				return err
 			}
 			s.sayDegraded(result.Degraded)
+			if a.Settings.Recall.When == config.RecallNever {
+				s.sayf("Auto-recall is switched off, so no hook would inject this.")
+			}
 			if result.Block == "" && !s.json && !explain {
 				s.sayf("Nothing would be injected. --explain shows the near misses.")
 			}

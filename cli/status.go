@@ -66,7 +66,17 @@ func writeStatus(w io.Writer, r *status.Report, a *app.App) {
 	field("namespace", r.Namespace)
 	field("project", cmp.Or(r.Project, "none"))
 	field("search", r.Search)
-	field("auto-save", map[bool]string{true: "on", false: "off"}[r.Autosave])
+	field("auto-recall", map[string]string{
+		config.RecallEveryTurn: "on", config.RecallFirstTurn: "on the first turn only", config.RecallNever: "off",
+	}[a.Settings.Recall.When])
+	switch mode := a.Settings.Store.Hindsight.RetainMode; {
+	case !r.Autosave:
+		field("auto-save", "off")
+	case mode != "":
+		field("auto-save", "transcripts,", mode)
+	default:
+		field("auto-save", "on")
+	}
 	for _, last := range []struct {
 		name  string
 		event *status.Event

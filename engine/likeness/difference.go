@@ -92,7 +92,13 @@ func (d *difference) bothCanHold() bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(d.onlyA, is(label)) || slices.ContainsFunc(d.onlyB, is(label))
+	return narrowed(d.onlyA) || narrowed(d.onlyB)
+}
+
+// narrowed reports whether a text's own words hold a label. One that comes in a sentence after the text's own number says nothing of that.
+func narrowed(own []token) bool {
+	i, j := slices.IndexFunc(own, is(label)), slices.IndexFunc(own, is(number))
+	return i >= 0 && (j < 0 || own[i].sentence <= own[j].sentence)
 }
 
 // namesNoMatter reports whether nothing shows two words to be rivals, as in "use pnpm" and "use TypeScript".
@@ -150,7 +156,7 @@ func (d *difference) otherSubject() (x, y token, found bool) {
 // retold reports whether the texts share too much to be two fillings of one short template.
 // What they are about then stands at the very start, and a later sentence's subject is a detail like any other.
 func (d *difference) retold() bool {
-	const manyWords = 14
+	const manyWords = 12
 	return sharedCount(d.a.bag, d.b.bag) >= manyWords
 }
 
@@ -164,6 +170,14 @@ func (d *difference) inOrder() bool {
 // isRewording reports whether a long text was rewritten with only ordinary words replaced.
 func (d *difference) isRewording() bool {
 	return d.retold() && !slices.ContainsFunc(slices.Concat(d.onlyA, d.onlyB), is(name)) && (!d.inOrder() || len(d.slots) > 1 && len(d.onlyA)+len(d.onlyB) > 2*longestSlot)
+}
+
+// mayBeMisread reports whether a long text was rewritten so freely that a denial in it is no sure sign:
+// "wrapping it is slow" becomes "never wrap it".
+func (d *difference) mayBeMisread() bool {
+	_, _, numbersDiffer := d.pair(is(number))
+	_, _, namesDiffer := d.pair(is(name))
+	return d.retold() && !d.inOrder() && len(d.onlyA) > 0 && len(d.onlyB) > 0 && !numbersDiffer && !namesDiffer
 }
 
 // opensLike reports whether two texts are built alike, so that a word in one subject and not the other is no accident.
@@ -196,66 +210,6 @@ func (d *difference) contradiction() string {
 		return fmt.Sprintf("%q and %q have changed places", x.word, y.word)
 	}
 	return ""
-}
-
-// denied finds a word that one text only affirms and the other only denies.
-func (d *difference) denied() (word string, found bool) {
-	if slices.EqualFunc(d.a.tokens, d.b.tokens, func(x, y token) bool { return x.key == y.key }) {
-		// Word for word the same, so each place can be compared, whatever is said of that word elsewhere.
-		for i, x := range slices.Backward(d.a.tokens) {
-			if y := d.b.tokens[i]; x.negated != y.negated && !x.unsure && !y.unsure {
-				return x.word, true
-			}
-		}
-	}
-	inA, inB := d.a.stances(), d.b.stances()
-	// A rewording often turns a side remark round, so among many other changes one word is not enough.
-	flipped := filter(d.a.tokens, func(t token) bool { return inA[t.key]^inB[t.key] == affirms|denies })
-	if len(flipped) > 0 && !d.inOrder() {
-		// It also moves words into and out of a denial that both texts make.
-		agreed := slices.Concat(d.a.deniedWith(inB), d.b.deniedWith(inA))
-		flipped = filter(flipped, func(t token) bool { return !slices.Contains(agreed, t.key) })
-	}
-	decisive := slices.ContainsFunc(flipped, is(number)) || slices.ContainsFunc(flipped, is(name)) && d.retold()
-	if len(flipped) == 0 || 2*len(flipped) < len(d.onlyA)+len(d.onlyB) && !decisive {
-		return "", false
-	}
-	return flipped[len(flipped)-1].word, true
-}
-
-// deniedWith returns the keys of each negative clause of which the other text also denies some word.
-func (t *Text) deniedWith(other map[string]uint8) (keys []string) {
-	agreed := map[int]bool{}
-	for _, w := range t.tokens {
-		agreed[w.clause] = agreed[w.clause] || w.negated && other[w.key]&denies != 0
-	}
-	for _, w := range t.tokens {
-		if agreed[w.clause] {
-			keys = append(keys, w.key)
-		}
-	}
-	return keys
-}
-
-const (
-	mentions = 4
-	affirms  = 1
-	denies   = 2
-)
-
-func (t *Text) stances() map[string]uint8 {
-	stances := make(map[string]uint8, len(t.bag))
-	for _, w := range t.tokens {
-		switch {
-		case w.unsure:
-			stances[w.key] |= mentions | affirms | denies
-		case w.negated:
-			stances[w.key] |= mentions | denies
-		default:
-			stances[w.key] |= mentions | affirms
-		}
-	}
-	return stances
 }
 
 // swapped finds words that have changed places in a sentence that is otherwise the same. In a list, only numbers count.
@@ -313,11 +267,11 @@ func (t *Text) besideOwnNumbers(other *Text) (places []string) {
 	return places
 }
 
-// addsDetail reports whether one text has a number or label that folding the two into one would lose.
+// addsDetail reports whether one text has a number, label or name that folding the two into one would lose.
 func (d *difference) addsDetail() bool {
 	specific := func(t token) bool {
 		idiom := d.retold() && (t.word == "once" || strings.HasPrefix(t.word, "one ")) // "once per order", "one day late"
-		return t.kind == number && !idiom || t.kind == label
+		return t.kind == number && !idiom || t.kind == label || t.kind == name && d.retold() && d.inOrder()
 	}
 	return slices.ContainsFunc(d.onlyA, specific) || slices.ContainsFunc(d.onlyB, specific)
 }

@@ -21,6 +21,8 @@ const (
 type Verdict struct {
 	Kind   Kind
 	Reason string
+	// Doubtful marks a Conflict that is more often a free rewording. Only a person should take it for one.
+	Doubtful bool
 }
 
 // NoCosine stands for a cosine that is not known.
@@ -34,6 +36,7 @@ const (
 	minOverlap   = 0.2  // share of words in common, below which nothing else is looked at
 	alikeOverlap = 0.6  // share of words in common that makes texts alike, absent a cosine
 	usualCosine  = 0.8  // the cosine that neither lowers nor raises that share
+	closeCosine  = 0.88 // the cosine that free rewordings reach
 	cosineWeight = 2.5  // how far a higher cosine lowers it
 	synonymShift = 0.35 // words replaced in place are synonyms if the cosine falls by less than this of their share
 	minSizeRatio = 0.55 // a text much longer than another says more than it
@@ -42,16 +45,16 @@ const (
 // Compare relates two texts. cosine is theirs under the local model, or NoCosine.
 func Compare(a, b *Text, cosine float64) Verdict {
 	if a.source == b.source {
-		return Verdict{Same, "the same text"}
+		return Verdict{Kind: Same, Reason: "the same text"}
 	}
 	shared := sharedCount(a.bag, b.bag)
 	overlap := 2 * float64(shared) / float64(max(1, len(a.bag)+len(b.bag)))
 	if overlap < minOverlap && (len(a.bag) != 1 || len(b.bag) != 1) {
-		return Verdict{Distinct, "few words in common"}
+		return Verdict{Kind: Distinct, Reason: "few words in common"}
 	}
 	d := differ(a, b)
 	if x, y, found := d.otherSubject(); found {
-		return Verdict{Distinct, fmt.Sprintf("about different things: %q and %q", x.word, y.word)}
+		return Verdict{Kind: Distinct, Reason: fmt.Sprintf("about different things: %q and %q", x.word, y.word)}
 	}
 	needed := alikeOverlap
 	if cosine != NoCosine {
@@ -60,19 +63,19 @@ func Compare(a, b *Text, cosine float64) Verdict {
 	// Words that stand in each other's place make texts no less alike: "use npm", "use pnpm".
 	if reason := d.contradiction(); reason != "" {
 		if alike := d.onlyOneSlot() || overlap+1/float64(len(a.bag)+len(b.bag)) >= needed || d.corrects(); alike && !d.bothCanHold() {
-			return Verdict{Conflict, reason}
+			return Verdict{Kind: Conflict, Reason: reason, Doubtful: cosine >= closeCosine && d.mayBeMisread()}
 		}
-		return Verdict{Distinct, "different statements"}
+		return Verdict{Kind: Distinct, Reason: "different statements"}
 	}
 	switch small, large := min(len(a.bag), len(b.bag)), max(len(a.bag), len(b.bag)); {
 	case overlap < needed, d.onlySlots() && 1-cosine > synonymShift*(1-overlap) && !d.isRewording():
-		return Verdict{Distinct, "different statements"}
+		return Verdict{Kind: Distinct, Reason: "different statements"}
 	case float64(small) < minSizeRatio*float64(large) || d.addsDetail():
-		return Verdict{Distinct, "one says more than the other"}
+		return Verdict{Kind: Distinct, Reason: "one says more than the other"}
 	case overlap == 1:
-		return Verdict{Same, "the same words"}
+		return Verdict{Kind: Same, Reason: "the same words"}
 	}
-	return Verdict{Same, fmt.Sprintf("reworded, with %.0f%% of the words in common", 100*overlap)}
+	return Verdict{Kind: Same, Reason: fmt.Sprintf("reworded, with %.0f%% of the words in common", 100*overlap)}
 }
 
 // sharedCount counts the keys in both of two sorted lists.

@@ -116,3 +116,13 @@ func TestRulesThatNameNoMatterConflictOnlyBetweenRivals(t *testing.T) {
 		assert.Equal(t, want, likeness.Compare(likeness.Analyse(pair[0]), likeness.Analyse(pair[1]), likeness.NoCosine).Kind, pair)
 	}
 }
+
+func TestADenialInAFreeRewordingIsDoubtful(t *testing.T) {
+	const text = "Reports on the visits table must filter by region. Wrapping that column in a cast defeats the index, so the nightly export stalls behind the lock."
+	reworded := compare(text, "Don't wrap that column in a cast, which defeats the index and stalls the nightly export behind the lock. Always filter queries on the visits table by region.", 0.95)
+	assert.Equal(t, likeness.Conflict, reworded.Kind, "auto-save must not fold it")
+	assert.True(t, reworded.Doubtful)
+	edited := compare(text, strings.Replace(text, "must", "must not", 1), 0.99)
+	assert.Equal(t, likeness.Conflict, edited.Kind)
+	assert.False(t, edited.Doubtful)
+}

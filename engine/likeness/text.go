@@ -18,17 +18,18 @@ type Text struct {
 }
 
 type token struct {
-	word    string // as written
-	key     string // equal for words that mean the same
-	kind    tokenKind
-	negated bool
-	unsure  bool   // a denial near it may or may not reach it
-	clause  int    // the place of its clause's first word
-	frame   string // the word before it, if that carries no meaning itself
-	listed  bool   // it stands beside an "and", an "or" or a comma
-	chore   bool   // it is what an order is about: the "tests" of "run the tests first"
-	subject bool   // it names what the statement is about, rather than what is said of it
-	leading bool   // it is in the subject with which the text begins
+	word     string // as written
+	key      string // equal for words that mean the same
+	kind     tokenKind
+	negated  bool
+	unsure   bool // a denial near it may or may not reach it
+	sentence int
+	clause   int    // the place of its clause's first word
+	frame    string // the word before it, if that carries no meaning itself
+	listed   bool   // it stands beside an "and", an "or" or a comma
+	chore    bool   // it is what an order is about: the "tests" of "run the tests first"
+	subject  bool   // it names what the statement is about, rather than what is said of it
+	leading  bool   // it is in the subject with which the text begins
 }
 
 type tokenKind uint8
@@ -119,6 +120,7 @@ func foldWord(word string) string {
 type reader struct {
 	tokens    []token
 	clause    int // where the clause began in tokens
+	sentence  int
 	negative  bool
 	unsure    bool // of this clause's stance
 	inSubject bool
@@ -152,6 +154,7 @@ func (r *reader) read(pieces []piece, i int) (extra int) {
 	case sentenceEnd:
 		r.endClause()
 		r.inSubject = true
+		r.sentence++
 	case clauseEnd:
 		// "Avoid a and b" denies both, and "avoid a and use b" one.
 		carried := (r.negative || r.unsure) && (p.folded == "and" || p.folded == "or")
@@ -178,7 +181,7 @@ func (r *reader) read(pieces []piece, i int) (extra int) {
 }
 
 func (r *reader) readContent(p piece, before, after string, opening bool) (extra int) {
-	t := token{word: p.word, listed: isJoiner(before) || isJoiner(after)}
+	t := token{word: p.word, sentence: r.sentence, listed: isJoiner(before) || isJoiner(after)}
 	if words.Term(before) == "" {
 		t.frame = before
 	}

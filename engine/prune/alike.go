@@ -125,7 +125,11 @@ func (c *comparer) compare(a, b int32) likeness.Verdict {
 	if known, ok := neighbours.Cosine(&c.items[a], &c.items[b]); ok {
 		cosine = float64(known)
 	}
-	return likeness.Compare(c.text(a), c.text(b), cosine)
+	verdict := likeness.Compare(c.text(a), c.text(b), cosine)
+	if verdict.Doubtful {
+		return likeness.Verdict{Kind: likeness.Same, Reason: "probably reworded, but read both: " + verdict.Reason}
+	}
+	return verdict
 }
 
 func (c *comparer) text(i int32) *likeness.Text {

@@ -59,10 +59,10 @@ func Read(ctx context.Context, e *engine.Engine) (Report, error) {
 	return r, cmp.Or(storeErr, projectErr, journalErr)
 }
 
-// unfinished speaks of the user's latest step if it has changes still to make. ReadJournal reports a journal that fails.
+// unfinished speaks of the user's latest step that has changes still to make. ReadJournal reports a journal that fails.
 func unfinished(ctx context.Context, j *journal.Journal) string {
-	latest, _ := j.Batches(ctx, journal.BatchQuery{Roles: []journal.Role{journal.Person}, Limit: 1})
-	if len(latest) == 0 || latest[0].State != journal.Pending && latest[0].State != journal.Partial {
+	latest, _ := j.Batches(ctx, journal.BatchQuery{Roles: []journal.Role{journal.Person}, States: []journal.State{journal.Pending, journal.Partial}, Limit: 1})
+	if len(latest) == 0 {
 		return ""
 	}
 	entries, _ := j.Entries(ctx, latest[0].ID)
