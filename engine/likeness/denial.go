@@ -20,7 +20,8 @@ func (d *difference) denied() (word string, found bool) {
 		agreed := slices.Concat(d.a.deniedWith(inB), d.b.deniedWith(inA))
 		flipped = filter(flipped, func(t token) bool { return !slices.Contains(agreed, t.key) })
 	}
-	decisive := slices.ContainsFunc(flipped, is(number)) || slices.ContainsFunc(flipped, is(name)) && d.retold()
+	excerpt := len(d.onlyA) == 0 || len(d.onlyB) == 0
+	decisive := excerpt || slices.ContainsFunc(flipped, is(number)) || slices.ContainsFunc(flipped, is(name)) && d.retold()
 	if len(flipped) == 0 || 2*len(flipped) < len(d.onlyA)+len(d.onlyB) && !decisive {
 		return "", false
 	}

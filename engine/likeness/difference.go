@@ -240,22 +240,28 @@ func (d *difference) swapped() (x, y token, found bool) {
 	return x, y, apart && (!x.listed || !y.listed)
 }
 
-// corrects reports whether the shorter text repeats a part of the longer, with another number beside the same word.
+// corrects reports whether the shorter text repeats a part of the longer: in its very words, or with another number in the same place.
 func (d *difference) corrects() bool {
 	const fewestWords, leastShare = 3, 0.8
 	shared, small := sharedCount(d.a.bag, d.b.bag), min(len(d.a.bag), len(d.b.bag))
 	if shared < fewestWords || float64(shared) < leastShare*float64(small-1) {
 		return false
 	}
+	if shared == small && shared > fewestWords {
+		return true
+	}
 	inB := d.b.besideOwnNumbers(d.a)
 	return slices.ContainsFunc(d.a.besideOwnNumbers(d.b), func(word string) bool { return slices.Contains(inB, word) })
 }
 
-// besideOwnNumbers returns the word before and the word after each number that other lacks.
+// besideOwnNumbers returns the unit, the word before and the word after of each number that other lacks.
 func (t *Text) besideOwnNumbers(other *Text) (places []string) {
 	for i, w := range t.tokens {
 		if w.kind != number || other.has(w.key) {
 			continue
+		}
+		if unit := strings.TrimLeft(w.key, "0123456789.:-"); unit != "" {
+			places = append(places, unit)
 		}
 		if i > 0 {
 			places = append(places, t.tokens[i-1].key+" _")

@@ -59,6 +59,10 @@ func roleOf(before, word, after string) role {
 		if before == "any" {
 			return filler
 		}
+	case "rejected", "chose":
+		if before == "" || before == "." || before == "we" {
+			return map[string]role{"rejected": negation, "chose": predicate}[word]
+		}
 	case "once":
 		if before == "at" {
 			return filler
