@@ -39,6 +39,16 @@ func onUteke(t *testing.T, url, token string) *engine.Engine {
 	return e
 }
 
+func TestTheDeprecationNoticeIsShownOnce(t *testing.T) {
+	const notice = "deprecated namespaces"
+	e := onUteke(t, servers.Uteke(t, servers.UtekeOptions{}).URL, "")
+	uitest.Add(t, e, memory.Memory{Content: "Staging resolves only over the VPN", Namespace: "work"})
+
+	d := uitest.Start(t, e).Press("p").Wait(poll).Shows("Pinned").Lacks(notice)
+	d.Wait(poll).Wait(poll).Shows(notice).Stop()
+	uitest.Start(t, e).Wait(poll).Lacks(notice)
+}
+
 func TestOnUteke(t *testing.T) {
 	server := servers.Uteke(t, servers.UtekeOptions{Token: "may-write", ReadOnlyToken: "may-read"})
 	e := onUteke(t, server.URL, "may-write")

@@ -25,7 +25,6 @@ type health struct {
 	refused                              bool   // a write found the store read-only
 	noModel                              error
 	failuresSeen                         time.Time
-	told                                 []string
 	outbox                               journal.Outbox
 	delivered                            time.Time // when the outbox was last tried
 	describing, naming, failing, tending Latest
@@ -89,15 +88,18 @@ func (s *Shell) SeenFailures() {
 	}
 }
 
-// tellNotices shows each of a server's notices once. The embedded store's are about the model, which search names itself.
+// tellNotices shows each of a server's notices once, when the status line is free.
+// The embedded store's are about the model, which search names itself.
 func (s *Shell) tellNotices() {
-	for _, notice := range s.Info.Notices {
-		if s.Remote() && !slices.Contains(s.told, notice) {
-			s.told = append(s.told, notice)
-			s.Warn(notice)
-			return
-		}
+	if !s.Remote() || s.Info.Kind == "" || s.Message != nil {
+		return
 	}
+	current := s.Info.Notices
+	Go(s, func(ctx context.Context) (string, error) { return s.App.Journal.NextNotice(ctx, current) }, func(notice string, _ error) {
+		if notice != "" {
+			s.Warn(notice)
+		}
+	})
 }
 
 // tendOutbox delivers the saves that agents made during an outage, once the store is back.

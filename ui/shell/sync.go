@@ -86,6 +86,7 @@ func (s *Shell) tick() {
 		s.poll()
 	}
 	s.readFailures()
+	s.tellNotices()
 	for _, screen := range s.Screens {
 		if poller, ok := screen.(Poller); ok {
 			poller.Poll(screen == s.Current())
@@ -157,7 +158,6 @@ func (s *Shell) describe() {
 			return // the next poll meets the same error, and shows it
 		}
 		s.Info, s.refused = info, false
-		s.tellNotices()
 	})
 }
 
