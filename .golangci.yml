@@ -24,6 +24,8 @@ linters:
   settings:
     gocognit:
       min-complexity: 25
+    misspell:
+      ignore-rules: [mosquitto]
     testifylint:
       disable: [float-compare, require-error]
   exclusions:

@@ -98,16 +98,16 @@ func remember(ctx context.Context, c *Caller, args rememberArgs) (string, error)
 // clashes tells the agent of the memories that it may now want to forget.
 func (c *Caller) clashes(ctx context.Context, saved *memory.Memory) string {
 	const most = 3
-	var notes string
+	var notes strings.Builder
 	found := autosave.Clashes(ctx, c.Engine, saved)
 	for _, clash := range found[:min(len(found), most)] {
 		if id := memory.ShortID(clash.ID); clash.How == "" {
-			notes += fmt.Sprintf(" It seems to repeat %s; if so, forget one of them.", id)
+			fmt.Fprintf(&notes, " It seems to repeat %s; if so, forget one of them.", id)
 		} else {
-			notes += fmt.Sprintf(" It seems to contradict %s (%s); forget that one if it is out of date.", id, clash.How)
+			fmt.Fprintf(&notes, " It seems to contradict %s (%s); forget that one if it is out of date.", id, clash.How)
 		}
 	}
-	return notes
+	return notes.String()
 }
 
 // place puts a new memory in the project that the call names, or else in the current one.

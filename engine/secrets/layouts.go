@@ -54,7 +54,10 @@ func namedAfterwards(text string, at, end int) (Span, bool) {
 func pgpass(text string, at, end int) (Span, bool) {
 	line, _, _ := strings.Cut(after(text, end), " ")
 	fields := strings.SplitN(line, ":", 4)
-	if len(fields) < 4 || fields[0] != "" || !strings.HasSuffix(text[:at], ":") || !(dotted.all(fields[1]) || fields[1] == "*") || !dotted.all(fields[2]) || !letter.any(fields[2]) {
+	if len(fields) < 4 || fields[0] != "" || !strings.HasSuffix(text[:at], ":") {
+		return Span{}, false
+	}
+	if database, user := fields[1], fields[2]; !dotted.all(database) && database != "*" || !dotted.all(user) || !letter.any(user) {
 		return Span{}, false
 	}
 	return secretValue(text, end+len(line)-len(fields[3]), password, exact)

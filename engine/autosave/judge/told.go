@@ -74,8 +74,9 @@ func (r *reading) replyLength() (n int) {
 // laysDown reports whether a sentence with the words of a rule is one, and not a guess or a complaint.
 func laysDown(s *sentence) bool {
 	folded := strings.ToLower(s.text)
-	return s.cues.has(standing) && !isReport(folded) &&
-		!(hasAnyPrefix(folded, "every time", "whenever") && s.cues.has(trouble)) && !(hasAnyPrefix(folded, "in future", "in the future") && s.cues.has(doubt))
+	complains := hasAnyPrefix(folded, "every time", "whenever") && s.cues.has(trouble)
+	guesses := hasAnyPrefix(folded, "in future", "in the future") && s.cues.has(doubt)
+	return s.cues.has(standing) && !isReport(folded) && !complains && !guesses
 }
 
 // namesItsMatter is false for a rule such as "Never do that again", if the prompt says no more.
