@@ -1,4 +1,4 @@
-// Package config works out tilik's settings: flags beat the environment, which beats config.toml.
+// Package config works out tilik's settings from config.toml, then the environment, then flags.
 package config
 
 import (

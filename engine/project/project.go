@@ -88,7 +88,7 @@ func locate(dir string) (Project, error) {
 }
 
 // declaredName reads the nearest .tilik.toml from dir up to top. Its other keys are
-// never looked at: a cloned repository must not be able to redirect a token.
+// never looked at, since the file comes with whatever the user clones.
 func declaredName(dir, top string) (string, error) {
 	for ; ; dir = filepath.Dir(dir) {
 		path := filepath.Join(dir, ".tilik.toml")

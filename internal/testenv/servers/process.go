@@ -108,9 +108,6 @@ func (p *Process) Start() error {
 	return nil
 }
 
-// PID is the id of the running process.
-func (p *Process) PID() int { return p.running.Process.Pid }
-
 // Kill ends the process as a crash would.
 func (p *Process) Kill() { p.signal(syscall.SIGKILL) }
 
