@@ -32,8 +32,7 @@ func bankPath(bank string) (string, error) {
 }
 
 type bankSummary struct {
-	ID    string `json:"bank_id"`
-	Facts int64  `json:"fact_count"`
+	ID string `json:"bank_id"`
 }
 
 func (s *Store) bankSummaries(ctx context.Context) ([]bankSummary, error) {

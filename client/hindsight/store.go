@@ -77,12 +77,13 @@ func (s *Store) Info(ctx context.Context) (memory.Info, error) {
 	if version.API == "" {
 		return info, s.http.Nonsense("a version report that is not Hindsight's")
 	}
-	// A bank's count includes the observations that the server derives, which are not memories here.
+	// A bank's own count includes observations, which are not memories here and come and go in the background.
+	kinds := []string{"world", "experience"}
 	var total atomic.Int64
-	err = client.Each(ctx, len(banks), func(i int) error {
-		var derived struct{ Total int64 }
-		err := s.read(ctx, banks[i].ID, "/memories/list?limit=0&type="+observation, &derived)
-		total.Add(max(0, banks[i].Facts-derived.Total))
+	err = client.Each(ctx, len(banks)*len(kinds), func(i int) error {
+		var facts struct{ Total int64 }
+		err := s.read(ctx, banks[i/len(kinds)].ID, "/memories/list?limit=0&type="+kinds[i%len(kinds)], &facts)
+		total.Add(facts.Total)
 		return err
 	})
 	info.Version, info.Total = version.API, int(total.Load())
