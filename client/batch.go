@@ -4,8 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"golang.org/x/sync/errgroup"
-
+	"tilik/internal/task"
 	"tilik/memory"
 )
 
@@ -15,7 +14,7 @@ const Parallel = 8
 // Each calls work for 0 to n-1, several at a time, and starts no more after the first error.
 // Calls under way run to their end, so that the outcome of every write is known.
 func Each(ctx context.Context, n int, work func(i int) error) error {
-	group, stopped := errgroup.WithContext(ctx)
+	group, stopped := task.WithContext(ctx)
 	group.SetLimit(Parallel)
 	for i := range n {
 		group.Go(func() error {

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/tphakala/simd/f32"
 
 	"tilik/internal/sqlitedb"
+	"tilik/internal/task"
 	"tilik/local/minilm"
 	"tilik/memory"
 )
@@ -24,8 +24,7 @@ func (s *Store) Candidates(ctx context.Context, query memory.Query) (found memor
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	embed := sync.OnceValues(func() ([]float32, error) { return s.embedder.Embed(ctx, query.Text, 0) })
-	go func() { _, _ = embed() }()
+	embed := task.Start(func() ([]float32, error) { return s.embedder.Embed(ctx, query.Text, 0) })
 
 	err = s.db.Read(ctx, func(tx *sql.Tx) error {
 		found, err = (&search{tx: tx, query: &query}).run(embed)

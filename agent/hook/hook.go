@@ -21,6 +21,7 @@ import (
 	"tilik/engine/failures"
 	"tilik/engine/journal"
 	"tilik/engine/safe"
+	"tilik/internal/task"
 )
 
 // The end of the deadline is kept back: first for work that was told to stop to write
@@ -70,12 +71,7 @@ func (h *hook) inBackground(work func() error) <-chan struct{} {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		defer func() {
-			if cause := recover(); cause != nil {
-				h.fail(fmt.Errorf("tilik crashed, which is a bug: %v", cause))
-			}
-		}()
-		if err := work(); err != nil {
+		if err := task.Run(work); err != nil {
 			h.fail(err)
 		}
 	}()

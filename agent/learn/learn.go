@@ -12,11 +12,10 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"tilik/agent/transcript"
 	"tilik/engine"
 	"tilik/engine/autosave"
+	"tilik/internal/task"
 	"tilik/memory"
 )
 
@@ -92,7 +91,7 @@ func Run(ctx context.Context, e *engine.Engine, files []transcript.File, options
 			unread, r.total = append(unread, file), r.total+file.Size
 		}
 	}
-	group, reading := errgroup.WithContext(ctx)
+	group, reading := task.WithContext(ctx)
 	group.SetLimit(min(mostReaders, runtime.GOMAXPROCS(0)))
 	for _, file := range unread {
 		group.Go(func() error { return r.read(reading, file) })

@@ -10,11 +10,10 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"tilik/engine"
 	"tilik/engine/journal"
 	"tilik/engine/recall"
+	"tilik/internal/task"
 	"tilik/memory"
 )
 
@@ -86,7 +85,7 @@ func (g *gatherer) readAll(ctx context.Context) error {
 	}
 	listing, cancel := context.WithTimeout(ctx, spare*3/4)
 	defer cancel()
-	var group errgroup.Group
+	group := task.NewGroup()
 	group.Go(func() error { return g.listProject(listing, true) })
 	group.Go(func() error { return g.list(listing, "", false) })
 	group.Go(func() error { return g.surveyServer(listing) })

@@ -6,9 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"tilik/engine/journal"
+	"tilik/internal/task"
 	"tilik/memory"
 )
 
@@ -32,7 +31,7 @@ func (g *gatherer) surveyServer(ctx context.Context) error {
 	}
 	known := slices.Sorted(maps.Keys(g.marked))
 
-	var group errgroup.Group
+	group := task.NewGroup()
 	group.SetLimit(readers)
 	group.Go(func() error { return g.goOn(ctx, &survey) })
 	for _, id := range known {

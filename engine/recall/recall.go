@@ -7,13 +7,12 @@ import (
 	"errors"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"tilik/engine"
 	"tilik/engine/journal"
 	"tilik/engine/recall/gate"
 	"tilik/engine/safe"
 	"tilik/engine/search"
+	"tilik/internal/task"
 	"tilik/memory"
 )
 
@@ -78,22 +77,17 @@ func Preview(ctx context.Context, e *engine.Engine, request Request) (Result, er
 func Inject(ctx context.Context, e *engine.Engine, request Request) (Result, error) {
 	started := time.Now()
 	// Reading also opens the journal for the write, while the store works.
-	var history journal.Conversation
-	var reading errgroup.Group
-	reading.Go(func() (err error) {
-		history, err = e.Journal.Conversation(ctx, e.Actor.Conversation)
-		return err
-	})
+	readHistory := task.Start(func() (journal.Conversation, error) { return e.Journal.Conversation(ctx, e.Actor.Conversation) })
 	p := readPrompt(request.Prompt)
 	result, err := run(ctx, e, p, request.Project, func() []journal.Injection {
-		_ = reading.Wait()
+		history, _ := readHistory()
 		return history.Held
 	})
 	entry := journal.Recall{Kind: journal.Recalled, Project: request.Project, Prompt: p.text, Took: time.Since(started), Bytes: len(result.Block)}
 	for _, c := range result.Kept {
 		entry.Injected = append(entry.Injected, journal.Injection{ID: c.Memory.ID, Text: c.text})
 	}
-	if readErr := reading.Wait(); readErr != nil && ctx.Err() == nil {
+	if _, readErr := readHistory(); readErr != nil && ctx.Err() == nil {
 		return result, errors.Join(err, readErr, count(ctx, e, entry))
 	}
 	return result, Record(ctx, e, entry, err)
@@ -124,7 +118,7 @@ func Record(ctx context.Context, e *engine.Engine, entry journal.Recall, failure
 	if _, ownFile := e.Store.(memory.Counter); !ownFile {
 		return errors.Join(failure, e.Journal.AddRecall(ctx, entry), count(ctx, e, entry))
 	}
-	var counting errgroup.Group
+	counting := task.NewGroup()
 	counting.Go(func() error { return count(ctx, e, entry) })
 	return errors.Join(failure, e.Journal.AddRecall(ctx, entry), counting.Wait())
 }
@@ -184,7 +178,7 @@ func Successor(ctx context.Context, e *engine.Engine, m *memory.Memory) (next *m
 
 // gather asks the store for its candidates and for the memories with a trigger in the prompt.
 func gather(ctx context.Context, e *engine.Engine, p *prompt, project string) (found memory.Candidates, triggered []memory.Memory, err error) {
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := task.WithContext(ctx)
 	if len(p.keywords.Terms) > 0 {
 		query := memory.Query{Text: p.gist, Terms: p.keywords.Terms, Namespace: e.Namespace(), Scoped: true, Project: project, Limit: askInScope}
 		if e.Settings.Recall.Fallback {

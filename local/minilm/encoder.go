@@ -6,9 +6,10 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/tphakala/simd/f32"
+
+	"tilik/internal/task"
 )
 
 const (
@@ -126,11 +127,13 @@ func (e *encoder) linear(output, input []float32, l affine) []float32 {
 	inputs, outputs := l.weight.columns, l.weight.rows
 	tokens := len(input) / inputs
 	if e.helper != nil && tokens >= tokensForTwoCores {
-		var half sync.WaitGroup
-		half.Go(func() { e.helper.fillColumns(output, input, l.weight, outputs/2, outputs) })
+		half := task.NewGroup()
+		half.Go(func() error {
+			e.helper.fillColumns(output, input, l.weight, outputs/2, outputs)
+			return e.helper.err
+		})
 		e.fillColumns(output, input, l.weight, 0, outputs/2)
-		half.Wait()
-		e.err = cmp.Or(e.err, e.helper.err)
+		e.err = cmp.Or(half.Wait(), e.err)
 	} else {
 		e.fillColumns(output, input, l.weight, 0, outputs)
 	}

@@ -11,8 +11,7 @@ import (
 	"runtime"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"tilik/internal/task"
 	"tilik/memory"
 )
 
@@ -85,7 +84,7 @@ func (m *Model) EmbedAll(ctx context.Context, texts []string, progress memory.Pr
 	}
 	vectors := make([][]float32, len(texts))
 	work := &queue{vocabulary: loaded.vocabulary, texts: texts, progress: progress}
-	group, running := errgroup.WithContext(ctx)
+	group, running := task.WithContext(ctx)
 	for range min(runtime.GOMAXPROCS(0), len(texts)) {
 		group.Go(func() error {
 			encoder := newEncoder(loaded.weights, batchTokens)
