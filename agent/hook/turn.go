@@ -56,6 +56,11 @@ func (t *turn) project(ctx context.Context) (project.Project, error) {
 		}
 	}
 	where, err := t.ClaimProject(ctx, dir)
+	if err != nil && ctx.Err() == nil {
+		// On a full disk the name can still be read, and a later turn binds it.
+		t.RecordFailure("binding the project's name", err)
+		where, err = t.Project(dir)
+	}
 	t.Settings.EnterProject(where.Name)
 	return where, err
 }

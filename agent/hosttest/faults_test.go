@@ -106,6 +106,15 @@ func TestTheHookOnAFullDisk(t *testing.T) {
 	assert.Len(t, u.memories(), 1)
 }
 
+func TestRecallGoesOnWhenAProjectsNameCannotBeWrittenDown(t *testing.T) {
+	u := newUser(t)
+	u.tilik("save", "--project", "ledger", "--tags", "trigger:staging", "The staging database listens on port 5433.")
+	require.NoError(t, os.Mkdir(u.path(dataDir+"/projects.json.lock"), 0o700))
+	result := u.run("ledger", u.event("UserPromptSubmit", "one", object{"prompt": "is staging up?"}), binary, "hook")
+	assert.Contains(t, injected(t, result), "5433")
+	assert.Equal(t, "binding the project's name", u.failures()[0].During)
+}
+
 func TestTheHookWithBadInput(t *testing.T) {
 	prompt := func(text string) string { return `{"hook_event_name":"UserPromptSubmit","prompt":"` + text + `"}` }
 	for name, c := range map[string]struct {
