@@ -5,15 +5,16 @@ import "strings"
 // byContext returns the secret that the word text[at:end] announces, which lies further on.
 func byContext(text string, at, end int, name name) (Span, bool) {
 	word, rest := text[at:end], text[end:]
+	if at > 0 && text[at-1] == '-' {
+		if span, ok := flagPassword(text, at, end); ok {
+			return span, true
+		}
+	}
 	switch {
 	case rest == "":
 		return Span{}, false
 	case rest[0] == ':' && strings.HasPrefix(rest, "://"):
 		return urlPassword(text, end+len("://"))
-	case at > 0 && text[at-1] == '-':
-		if span, ok := flagPassword(text, at, end); ok {
-			return span, true
-		}
 	}
 	if span, ok := byKeyword(text, at, end); ok || name.role == none {
 		return span, ok

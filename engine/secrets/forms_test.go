@@ -70,6 +70,8 @@ func forms() [][2]string {
 		{`password: str = "%s"`, chosen},
 		{"DB_PASSWORD=${DB_PASSWORD:-%s}", chosen},
 		{"ConvertTo-SecureString '%s' -AsPlainText", chosen},
+		{"mysql -u root -p%s app", chosen},
+		{"mysqldump -uroot -p%s", chosen},
 		{"sqlcmd -S db -U sa -P %s", chosen},
 		{"az login --service-principal -u app -p %s", "abc8Q~" + random(34)},
 		{"the client one is %s", "abc8Q~" + random(34)},

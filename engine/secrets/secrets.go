@@ -67,7 +67,11 @@ func (s *scan) word(text string, at, end int) int {
 	}
 	name := nameEndingAt(text, at, end)
 	if span, ok := byContext(text, at, end, name); ok {
-		s.expect(namedByShape(text, span), true)
+		if span = namedByShape(text, span); span.Start < end { // joined to its flag, as in -pSECRET
+			s.add(span)
+			return span.End
+		}
+		s.expect(span, true)
 	}
 	if name.role >= token && strings.HasPrefix(text[end:], " |") {
 		for _, span := range column(text, end, name.role) {
