@@ -12,7 +12,7 @@ func multiplyInThrees(output []float32, stride int, rows [][]float32, input []fl
 	for ; (tokens+3)*width <= len(input); tokens += 3 {
 		into := output[tokens*stride : (tokens+2)*stride+len(rows)]
 		for r := 0; r < len(rows); r += 4 {
-			dots3x4(&into[r], stride, &input[tokens*width], &rows[r][0], width)
+			dots3x4(&into[r], stride, &input[tokens*width], &rows[r][0], width, cpu.X86.HasAVX512)
 		}
 	}
 	return tokens
@@ -21,4 +21,4 @@ func multiplyInThrees(output []float32, stride int, rows [][]float32, input []fl
 // dots3x4 multiplies three tokens by four rows of weights. The width is a multiple of 16.
 //
 //go:noescape
-func dots3x4(output *float32, stride int, tokens, rows *float32, width int)
+func dots3x4(output *float32, stride int, tokens, rows *float32, width int, avx512 bool)
