@@ -22,12 +22,16 @@ import (
 // version is set by a release build.
 var version string
 
+// hookGCPercent lets a usual hook end before its first collection.
+const hookGCPercent = 400
+
 // UI opens the terminal app on a store.
 type UI func(ctx context.Context, a *app.App) error
 
 // Main runs the command in os.Args and returns the exit code. ui is nil in the binary without one.
 func Main(ui UI) int {
 	if isHookRun(os.Args[1:]) {
+		debug.SetGCPercent(hookGCPercent)
 		hook.Run(os.Args[2:], os.Stdin, os.Stdout, os.Stderr)
 		return 0
 	}

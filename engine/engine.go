@@ -13,6 +13,7 @@ import (
 	"tilik/engine/failures"
 	"tilik/engine/journal"
 	"tilik/engine/project"
+	"tilik/internal/task"
 	"tilik/memory"
 )
 
@@ -49,7 +50,11 @@ func (e *Engine) As(actor journal.Actor) *Engine {
 }
 
 // Close closes the store and the journal.
-func (e *Engine) Close() error { return errors.Join(e.Store.Close(), e.Journal.Close()) }
+func (e *Engine) Close() error {
+	closing := task.NewGroup()
+	closing.Go(e.Journal.Close)
+	return errors.Join(e.Store.Close(), closing.Wait())
+}
 
 // Namespace is where saves go and recall looks.
 func (e *Engine) Namespace() string { return e.Settings.Store.Namespace }

@@ -27,6 +27,7 @@ func parseVocabulary(list []byte, size int) (*vocabulary, error) {
 		return nil, fmt.Errorf("%s has %d lines and the model has %d words", vocabularyName, lines, size)
 	}
 	v := &vocabulary{list: list, starts: make([]uint32, size+1), slots: make([]uint16, vocabularySlots), seed: maphash.MakeSeed()}
+	clear(v.slots) // fresh memory that is read before it is written faults twice
 	for id := range size {
 		start := v.starts[id]
 		v.starts[id+1] = start + uint32(bytes.IndexByte(list[start:], '\n')) + 1
