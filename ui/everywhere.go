@@ -29,7 +29,7 @@ func (m *Model) everywhere() []keymap.Action {
 		keymap.Status.Do(m.showStatus),
 		keymap.Help.Do(m.showHelp),
 		m.suspend(),
-		keymap.Quit.Do(m.leave),
+		keymap.Quit.Do(m.quit),
 	)
 }
 

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,7 +45,7 @@ func (m *Model) chooseStore() {
 		current := name == settings.Store.Name
 		choices = append(choices, dialog.Choice{
 			Label: safe.Line(name), On: current,
-			Disabled: cmp.Or(keymap.If(current, "This one is open"), keymap.If(len(m.s.Drafts) > 0, "Save or discard your draft first")),
+			Disabled: keymap.If(current, "This one is open"),
 			Run:      func() { m.switchStore(name) },
 		})
 	}
@@ -76,13 +75,15 @@ func (m *Model) switchStore(name string) {
 			if err != nil {
 				return
 			}
-			old.End()
+			unkept := old.End()
 			next.Guessed = true // so that the new shell records the choice, and says so
 			m.s = furnish(shell.New(m.ctx, next, old.Keys, old.Theme, old.Zone))
 			if old.App != m.given {
 				shell.Go(m.s, func(context.Context) (any, error) { return nil, old.App.Close() }, func(any, error) {})
 			}
-			m.s.Begin()
+			if m.s.Begin(); unkept != nil {
+				m.s.Fail(unkept)
+			}
 		},
 	})
 }

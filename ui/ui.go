@@ -15,10 +15,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"tilik/app"
-	"tilik/engine"
 	"tilik/keymap"
 	"tilik/theme"
-	"tilik/ui/dialog"
 	"tilik/ui/shell"
 	"tilik/ui/widget"
 )
@@ -78,13 +76,13 @@ func New(ctx context.Context, a *app.App, zone *time.Location) (*Model, error) {
 	return m, nil
 }
 
-// Close ends the background work, and closes any store that the user switched to.
+// Close ends the background work, keeps the drafts, and closes any store that the user switched to.
 func (m *Model) Close() error {
-	m.s.End()
+	err := m.s.End()
 	if m.s.App != m.given {
-		return m.s.App.Close()
+		return errors.Join(err, m.s.App.Close())
 	}
-	return nil
+	return err
 }
 
 // Init starts loading. The first frame never waits for the terminal's answer about its background.
@@ -137,15 +135,6 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 // View returns the frame that Update drew.
 func (m *Model) View() tea.View { return m.frame }
-
-// leave is quit, but asks first if a draft would be lost.
-func (m *Model) leave() {
-	if len(m.s.Drafts) == 0 {
-		m.quit()
-		return
-	}
-	dialog.Confirm(m.s, "Quit?", engine.Plural(len(m.s.Drafts), "draft is", "drafts are")+" not saved, and would be lost.", m.quit)
-}
 
 // quit lets a running write finish, unless it is asked twice. If that write fails, the app stays to say so.
 func (m *Model) quit() {

@@ -41,7 +41,10 @@ func (f *form) Draw(width, height int) []string {
 		}
 		lines = append(lines, widget.Fit(style.Render(field.label), labelWidth)+field.box.Draw(t, inner-labelWidth, focused))
 	}
-	frame := widget.Frame{Title: f.title, Focused: true, Note: keymap.If(f.resumed, "draft")}
+	frame := widget.Frame{Title: f.title, Focused: true}
+	if !f.resumed.IsZero() {
+		frame.Note = "draft from " + widget.Ago(f.resumed, f.s.Now())
+	}
 	return frame.Draw(t, width, height, widget.Indent(append(lines, below...)))
 }
 

@@ -4,6 +4,7 @@ package form
 import (
 	"context"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -21,11 +22,12 @@ type Saver func(ctx context.Context, before, after memory.Memory) (string, error
 const longestInForm, mostLinesInForm = 16_000, 1000
 
 type form struct {
-	s     *shell.Shell
-	key   string // of its draft
-	title string
-	base  memory.Memory // without an id for a new memory
-	save  Saver
+	s       *shell.Shell
+	key     string // of its draft
+	draftID string
+	title   string
+	base    memory.Memory // without an id for a new memory
+	save    Saver
 
 	shown     string // the base's text, as it is safe to draw
 	text      *widget.Area
@@ -33,8 +35,8 @@ type form struct {
 	fields    []*field
 	focus     int // 0 is the text, and the fields follow
 	problem   error
-	resumed   bool // it is a draft that was left
-	replacing bool // it began as a new memory
+	resumed   time.Time // when it was left, if it is a draft
+	replacing bool      // it began as a new memory
 
 	similar  similar
 	fieldsAt int // the row of the first field in view
@@ -66,16 +68,15 @@ func InEditor(s *shell.Shell, m memory.Memory) {
 func editTitle(m *memory.Memory) string { return "Edit " + safe.Line(memory.ShortID(m.ID)) }
 
 func open(s *shell.Shell, key, title string, m memory.Memory, save Saver) {
-	if draft, ok := s.Drafts[key].(*form); ok {
-		draft.resumed = true
-		s.Open(draft)
-		return
+	f := build(s, key, title, m, save)
+	if draft := s.Drafts.Latest(key); draft != nil {
+		f.resume(draft)
 	}
-	s.Open(build(s, key, title, m, save))
+	s.Open(f)
 }
 
 func build(s *shell.Shell, key, title string, m memory.Memory, save Saver) *form {
-	f := &form{s: s, key: key, title: title, base: m, save: save, shown: safe.Text(m.Content), fields: fields(s, &m)}
+	f := &form{s: s, key: key, draftID: memory.NewID(), title: title, base: m, save: save, shown: safe.Text(m.Content), fields: fields(s, &m)}
 	f.text = widget.NewArea("", "What should your agents remember? Say why, too. Markdown is fine.")
 	f.setText(f.shown)
 	f.shown = f.value() // the box drops a few characters, which must not count as an edit
@@ -100,15 +101,6 @@ func (f *form) setText(text string) {
 		f.long = ""
 		f.text.SetValue(text)
 	}
-}
-
-func (f *form) dirty() bool {
-	for _, field := range f.fields {
-		if field.changed() {
-			return true
-		}
-	}
-	return f.value() != f.shown
 }
 
 func (f *form) Typing() bool { return true }
@@ -141,8 +133,8 @@ func (f *form) Actions() []keymap.Action {
 	if f.isNew() {
 		actions = append(actions, keymap.UseSimilar.Do(f.chooseSimilar).Unless(keymap.If(len(f.similar.hits) == 0, "No memory is like this one")))
 	}
-	if f.resumed {
-		actions = append(actions, keymap.Clear.Do(f.close).As("discard draft"))
+	if !f.resumed.IsZero() {
+		actions = append(actions, keymap.Clear.Do(f.discard).As("discard draft"))
 	}
 	return append(actions, keymap.BoxEditor.Do(func() {
 		inEditor(f.s, f.value(), func(text string) {
@@ -155,18 +147,6 @@ func (f *form) Actions() []keymap.Action {
 func (f *form) close() {
 	f.similar.series.Drop()
 	f.s.Close(f)
-	delete(f.s.Drafts, f.key)
-}
-
-func (f *form) leave() {
-	if f.close(); f.dirty() {
-		f.s.Drafts[f.key] = f
-		reopen := keymap.Edit
-		if f.isNew() {
-			reopen = keymap.New
-		}
-		f.s.Warn("Not saved. " + f.s.Keys.Key(reopen) + " brings the draft back")
-	}
 }
 
 // result returns the base with what the user changed, and moves the focus to any mistake.

@@ -2,6 +2,8 @@ package form_test
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +14,7 @@ import (
 	"tilik/engine"
 	"tilik/engine/secrets/secretstest"
 	"tilik/memory"
+	"tilik/ui/drafts"
 	"tilik/ui/uitest"
 )
 
@@ -71,13 +74,67 @@ func TestADraftSurvivesAFailedSaveAndEscape(t *testing.T) {
 	assert.Len(t, uitest.Live(t, e), 1)
 }
 
-func TestQuittingLosesNoDraftUnasked(t *testing.T) {
+func TestQuittingWaitsToSeeASaveFail(t *testing.T) {
 	e := uitest.Holding(t)
 	e.Store = &failing{e.Store, true}
 	d := uitest.Start(t, e).Press("n").Type("hard-won words").Burst("ctrl+s", "q").Settle().Shows("disk is full", "hard-won words")
-	require.False(t, d.Quit)
-	d.Press("esc", "q").Shows("1 draft is not saved").Press("y")
-	assert.True(t, d.Quit)
+	assert.False(t, d.Quit)
+}
+
+func TestADraftOutlivesTheApp(t *testing.T) {
+	e, secret := uitest.Holding(t, "one"), secretstest.Samples(1)[0]
+	d := uitest.Start(t, e).Press("n").Type("hard-won words").Paste(" " + secret.Text).Press("tab").Type("fix").Press("ctrl+c")
+	require.True(t, d.Quit)
+	d.Stop()
+	files := draftFiles(t, e)
+	require.Len(t, files, 1)
+	written, err := os.ReadFile(files[0])
+	require.NoError(t, err)
+	assert.NotContains(t, string(written), secret.Secret)
+
+	uitest.Start(t, e).Shows("You left a draft").Press("n").Shows("hard-won words", "draft from").Press("ctrl+s").Stop()
+	assert.Equal(t, "fix", uitest.Live(t, e)[0].Type)
+	assert.Empty(t, draftFiles(t, e))
+}
+
+func draftFiles(t *testing.T, e *engine.Engine) []string {
+	files, err := filepath.Glob(filepath.Join(e.Settings.Paths.Data, "*.drafts", "*"))
+	require.NoError(t, err)
+	return files
+}
+
+func TestAFailedSaveIsKeptBesideTheNextDraft(t *testing.T) {
+	e := uitest.Holding(t)
+	e.Store = &failing{e.Store, true}
+	d := uitest.Start(t, e).Press("n").Type("first words").Burst("ctrl+s", "n").Type("second words").Lacks("first words")
+	d.Press("esc", "n").Shows("second words").Press("ctrl+x", "n").Shows("first words")
+}
+
+func TestADraftSaysWhenItsMemoryHasChanged(t *testing.T) {
+	e := uitest.Holding(t, "original")
+	uitest.Start(t, e).Press("e").Type(" and mine").Stop()
+	_, err := e.Commit(t.Context(), engine.Each("edit {}", uitest.Live(t, e), func(m *memory.Memory) { m.Content = "theirs" }))
+	require.NoError(t, err)
+	uitest.Start(t, e).Press("e").Shows("original and mine", "Someone changed the text").Press("ctrl+x", "e").Lacks("and mine")
+}
+
+func TestADraftLapsesOrGoesWithItsMemory(t *testing.T) {
+	e := uitest.Holding(t, "one")
+	uitest.Start(t, e).Press("e").Type(" more").Press("esc", "d", "T", "X", "y").Stop()
+	assert.Empty(t, draftFiles(t, e))
+
+	uitest.Start(t, e).Press("n").Type("words").Stop()
+	folder := filepath.Dir(draftFiles(t, e)[0])
+	assert.Empty(t, drafts.Read(folder, uitest.Epoch.Add(drafts.Life+time.Hour)))
+	assert.Empty(t, draftFiles(t, e))
+}
+
+func TestADraftThatCannotBeWrittenIsHandedBack(t *testing.T) {
+	inTheWay, text := filepath.Join(t.TempDir(), "file"), "hard-won words"
+	require.NoError(t, os.WriteFile(inTheWay, nil, 0o600))
+	folder := drafts.Folder{Path: inTheWay}
+	folder.Put(&drafts.Draft{ID: "a", Text: &text})
+	assert.ErrorContains(t, folder.Write(), text)
 }
 
 func TestAnEditNeverOverwritesAnotherUnasked(t *testing.T) {

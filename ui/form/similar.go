@@ -80,7 +80,7 @@ func (f *form) updateInstead(m memory.Memory) {
 			edit.fields[i].box.SetValue(keymap.If(field.label == tagsLabel && edit.fields[i].initial != "", edit.fields[i].initial+", ") + field.box.Value())
 		}
 	}
-	f.close()
+	f.discard()
 	f.s.Open(edit)
 }
 

@@ -20,6 +20,9 @@ func (f *form) submit() {
 		return
 	}
 	f.close()
+	if draft := f.KeepDraft(); draft != nil {
+		draft.Saving = true
+	}
 	s, before, isNew, save := f.s, f.base, f.isNew(), f.save
 	var current memory.Memory // as the store has it afterwards
 	s.Write(shell.Job{
@@ -41,7 +44,10 @@ func (f *form) submit() {
 		Then: func(err error) {
 			if err != nil {
 				f.failed(err, current)
-			} else if browser, ok := s.Current().(shell.Browser); ok && isNew {
+				return
+			}
+			s.Drafts.Drop(f.draftID)
+			if browser, ok := s.Current().(shell.Browser); ok && isNew {
 				browser.Reveal(current.ID)
 			}
 		},
@@ -82,7 +88,7 @@ func (f *form) failed(err error, current memory.Memory) {
 		f.base = current
 		f.problem = fmt.Errorf("someone changed this memory meanwhile; %s again writes your changes over theirs", f.s.Keys.Key(keymap.Submit))
 	}
-	if f.s.Drafts[f.key] = f; len(f.s.Dialogs()) == 0 {
+	if f.KeepDraft(); len(f.s.Dialogs()) == 0 {
 		f.s.Message = nil
 		f.s.Open(f)
 	}

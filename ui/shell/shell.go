@@ -17,6 +17,7 @@ import (
 	"tilik/keymap"
 	"tilik/memory"
 	"tilik/theme"
+	"tilik/ui/drafts"
 )
 
 // Shell is one store, opened in the app. Switching stores makes a new one, with new screens.
@@ -42,8 +43,7 @@ type Shell struct {
 	FailedWrites int
 	// Touched is a memory that the user has just brought back, for a list to move its cursor to.
 	Touched string
-	// Drafts holds the forms that were left unsaved, by the id of their memory.
-	Drafts map[string]View
+	Drafts  drafts.Folder
 
 	ctx      context.Context
 	stop     context.CancelFunc
@@ -62,13 +62,16 @@ func New(ctx context.Context, a *app.App, keys keymap.Map, t *theme.Theme, zone 
 	ctx, stop := context.WithCancel(ctx)
 	all := catalog.New(a.Engine)
 	return &Shell{
-		App: a, Catalog: all, Searcher: search.New(a.Engine, all), Keys: keys, Theme: t, Zone: zone, Drafts: map[string]View{},
+		App: a, Catalog: all, Searcher: search.New(a.Engine, all), Keys: keys, Theme: t, Zone: zone,
 		ctx: ctx, stop: stop, settling: map[*Latest]bool{}, lines: map[string]string{},
 	}
 }
 
-// End cancels all background work.
-func (s *Shell) End() { s.stop() }
+// End cancels all background work, and keeps the drafts.
+func (s *Shell) End() error {
+	s.stop()
+	return s.writeDrafts()
+}
 
 // Now is the engine's time, in the user's zone.
 func (s *Shell) Now() time.Time { return s.App.Now().In(s.Zone) }

@@ -26,6 +26,7 @@ func (s *Shell) Begin() {
 			}
 		})
 	}
+	s.readDrafts()
 	s.syncing = true
 	Go(s, s.findProject, func(name string, err error) {
 		if s.Project, s.syncing = name, false; err != nil {
