@@ -16,9 +16,12 @@ const (
 	underscore
 	dash
 	dot
-	base64Mark // + / =
-	blank      // space and tab
+	plus
+	slash
+	equals
+	blank // space and tab
 
+	base64Mark   = plus | slash | equals
 	letter       = upper | lower
 	hex          = digit | hexLetter
 	alphanumeric = digit | letter
@@ -38,7 +41,7 @@ func (set charset) has(c byte) bool {
 
 var nonLetters = [256]charset{
 	'0': digit, '1': digit, '2': digit, '3': digit, '4': digit, '5': digit, '6': digit, '7': digit, '8': digit, '9': digit,
-	'_': underscore, '-': dash, '.': dot, '+': base64Mark, '/': base64Mark, '=': base64Mark, ' ': blank, '\t': blank,
+	'_': underscore, '-': dash, '.': dot, '+': plus, '/': slash, '=': equals, ' ': blank, '\t': blank,
 }
 
 // run counts the leading bytes of text that are in the set.

@@ -27,6 +27,8 @@ func byContext(text string, at, end int, name name) (Span, bool) {
 		return looseValue(text, end, name.role)
 	case word == "password" && strings.Contains(text[max(0, at-reach):at], "machine ") && strings.Contains(text[max(0, at-40):at], "login ") && rest[0] == ' ':
 		return secretValue(text, end+1, password, listed) // .netrc
+	case name.role == password:
+		return strongPassword(text, end)
 	}
 	return Span{}, false
 }
@@ -55,6 +57,9 @@ func namedValue(text string, end int, name name) (Span, bool) {
 	if width := valueField(rest); width > 0 {
 		return secretValue(text, start+width, name.role, listed)
 	}
+	if width := fallback(rest); width > 0 {
+		return quotedValue(text, start+width, name.role)
+	}
 	var operator int
 	how := listed
 	switch {
@@ -76,7 +81,7 @@ func namedValue(text string, end int, name name) (Span, bool) {
 		}
 	case strings.HasPrefix(rest, ":"):
 		operator = 1 + typeAnnotation(rest[1:])
-	case strings.HasPrefix(rest, ">") && name.element, strings.HasPrefix(rest, "| "):
+	case strings.HasPrefix(rest, ">") && (name.element || closed && spaces == 0), strings.HasPrefix(rest, "| "):
 		operator = 1
 	case spaces > 0 && strings.HasPrefix(rest, "(") && name.role == credential:
 		how, operator = spoken, 1
@@ -110,6 +115,20 @@ func valueField(text string) int {
 				return len(text) - len(strings.TrimLeft(tail[1:], " "))
 			}
 		}
+	}
+	return 0
+}
+
+// fallback measures the way to what a setting is when it is not set: after ||, ?? or "or", or in Terraform's default.
+func fallback(text string) int {
+	rest := strings.TrimLeft(text, ") ")
+	if block, _, _ := strings.Cut(text, "}"); strings.HasPrefix(block, "{") {
+		if at := strings.Index(block, " default "); at >= 0 {
+			return len(text) - len(strings.TrimLeft(text[at+len(" default "):], " ="))
+		}
+	}
+	if hasAnyPrefix(rest, "|| ", "?? ", "?: ", "or ") {
+		return len(text) - len(rest) + len("|| ")
 	}
 	return 0
 }

@@ -21,6 +21,10 @@ func byKeyword(text string, at, end int) (Span, bool) {
 				return login(text, end+len(link), "/:", spoken)
 			}
 		}
+	case "in":
+		if hasAnySuffix(text[:at], "og ", "ogged ", "ign ", "igned ") && hasAnyPrefix(rest, " with ", " as ") {
+			return login(text, end+1+letter.run(rest[1:])+1, "/:", spoken)
+		}
 	case "auth", "HTTPBasicAuth", "BasicAuth", "SetBasicAuth":
 		if user, _, found := strings.Cut(after(text, end), ", "); found && hasAnyPrefix(strings.TrimPrefix(user, "="), `("`, "('") && !strings.Contains(user, ")") {
 			return quotedValue(text, end+len(user)+len(", "), password)

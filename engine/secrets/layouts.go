@@ -93,6 +93,39 @@ func column(text string, end int, r role) (spans []Span) {
 
 func isTableRule(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, "|: "), "--") }
 
+// kubernetesSecret returns the values under the data or stringData, at text[at:end], of a manifest of kind Secret.
+func kubernetesSecret(text string, at, end int) (spans []Span) {
+	indent := before(text, at)
+	if !blank.all(indent) || !hasAnyPrefix(text[end:], ":\n", ":\r\n") {
+		return nil
+	}
+	how := listed
+	if text[at:end] == "data" {
+		how = exact // encoded, so that it does not show what it is
+	}
+	from := end + strings.IndexByte(text[end:], '\n') + 1
+	for line := range strings.Lines(text[from:]) {
+		name, _, paired := strings.Cut(line, ": ")
+		if !paired || blank.run(line) <= len(indent) {
+			break
+		}
+		if span, ok := secretValue(text, from+len(name)+len(": "), credential, how); ok {
+			spans = append(spans, span)
+		}
+		from += len(line)
+	}
+	// People write the kind above the data, and kubectl prints it just below.
+	above := text[max(0, at-4*reach):at]
+	kind := above[max(0, strings.LastIndex(above, "kind: ")):]
+	if below := strings.TrimLeft(after(text, from), " "); strings.HasPrefix(below, "kind: ") {
+		kind = below
+	}
+	if !hasAnyPrefix(kind, "kind: Secret\n", "kind: Secret\r") && kind != "kind: Secret" {
+		return nil
+	}
+	return spans
+}
+
 // awsSecret matches the secret half of a key pair, which follows the access key with no name of its own.
 func awsSecret(text string, at int) (Span, bool) {
 	const length, farthest = 40, 60

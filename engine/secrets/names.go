@@ -1,6 +1,9 @@
 package secrets
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A role is what a name says about its value.
 type role int
@@ -8,6 +11,7 @@ type role int
 const (
 	none       role = iota
 	key             // "key" alone, which is usually a map's or a cache's
+	ownKey          // "key" after a word that may be a vendor's name
 	token           // "token" alone, which may be a lexer's
 	credential      // api_key, client_secret, GITHUB_TOKEN
 	password        // chosen by a person, so it need not look random
@@ -134,15 +138,14 @@ func roleOf(lead, name string) role {
 		return roleByQualifier(lead+strings.TrimSuffix(folded, "token"), token, qualified && !lower.any(name))
 	case strings.HasSuffix(folded, "key"):
 		if head := strings.TrimSuffix(folded, "key"); !containsAny(head, "pub", "idempotency", "cache") {
-			if isVendor(lead + head) {
-				return token
-			}
-			return roleByQualifier(lead+head, key, false)
+			return roleByQualifier(lead+head, roleOfKey(wordsOf(lead[strings.LastIndexAny(lead, "\n,;:({")+1:]+name)), false)
 		}
-	case lastWord("credential"), lastWord("credentials"), lastWord("auth"), lastWord("sig"), hasAnySuffix(folded, "amz-signature", "goog-signature", "sessionid", "sessid"),
+	case lastWord("credential"), lastWord("credentials"), lastWord("auth"), lastWord("sig"), hasAnySuffix(folded, "amz-signature", "goog-signature"),
 		folded == "login" && strings.HasSuffix(lead, "sonar."),
 		qualified && (lastWord("salt") || lastWord("pat")):
 		return token
+	case hasAnySuffix(folded, "sessionid", "sessid"), strings.HasSuffix(name, "_session"):
+		return ownKey // a cookie, unless it is the UUID of an agent's conversation
 	}
 	return none
 }
@@ -159,7 +162,24 @@ func roleByQualifier(head string, alone role, variable bool) role {
 	return alone
 }
 
-// isVendor reports whether a key is named after a service whose keys are plain hex, and so look like hashes.
-func isVendor(head string) bool {
-	return hasAnySuffix(strings.TrimRight(head, "_-. "), "openai", "azure", "datadog", "algolia", "mailgun", "twilio", "cloudflare", "elevenlabs", "deepgram", "weather")
+// roleOfKey reads the words that end in "key". That of a map, a table or a key ring may well be a hash; one with any other owner is a service's.
+func roleOfKey(words []string) role {
+	if len(words) < 2 || words[len(words)-1] != "key" {
+		return key
+	}
+	switch owner := words[len(words)-2]; owner {
+	case "the", "this", "that", "its", "each", "every", "same", "whose", "with", "under", "for", "and", "missing", "unknown", "duplicate", "const", "let", "var", "string",
+		"primary", "foreign", "unique", "composite", "partition", "sort", "shard", "row", "index", "lookup", "map", "hash", "object", "storage", "file", "blob", "item", "entry",
+		"record", "node", "cache", "redis", "lock", "dedup", "dedupe", "idempotency", "routing", "message", "group", "job", "build", "commit", "content", "public",
+		"gpg", "pgp", "host", "ssh", "kms":
+		return key
+	default:
+		if mine := words[max(0, len(words)-3):]; slices.Contains(mine, "my") || slices.Contains(mine, "our") {
+			return token
+		}
+		if len(owner) < 3 {
+			return key
+		}
+		return ownKey
+	}
 }

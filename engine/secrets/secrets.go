@@ -50,7 +50,9 @@ func Find(text string) []Span {
 type scan struct {
 	found []Span
 	// ahead holds, in order, the secrets found from a word before them; the words between are still to be read.
-	ahead []Span
+	ahead   []Span
+	mention mention
+	weighed int // where the last candidate ended
 }
 
 // word applies every rule to text[at:end], and returns where to go on.
@@ -62,10 +64,20 @@ func (s *scan) word(text string, at, end int) int {
 		}
 		return span.End
 	}
-	if span, ok := behind(text, at, end); ok && (len(s.found) == 0 || s.found[len(s.found)-1].End <= span.Start) {
+	if at >= s.weighed && mayBeGenerated(text[at:end]) {
+		c := candidateAround(text, s.settled(), at)
+		if s.weighed = c.end; c.isSecret(text, s.mention) {
+			s.add(Span{c.start, c.end, token.kind()})
+			return c.end
+		}
+	}
+	if span, ok := behind(text, at, end); ok && s.settled() <= span.Start {
 		s.add(span)
 	}
 	name := nameEndingAt(text, at, end)
+	if name.role != none {
+		s.mention = mention{name.role, end}
+	}
 	if span, ok := byContext(text, at, end, name); ok {
 		if span = namedByShape(text, span); span.Start < end { // joined to its flag, as in -pSECRET
 			s.add(span)
@@ -78,7 +90,20 @@ func (s *scan) word(text string, at, end int) int {
 			s.expect(namedByShape(text, span), true)
 		}
 	}
+	if word := text[at:end]; word == "data" || word == "stringData" {
+		for _, span := range kubernetesSecret(text, at, end) {
+			s.expect(namedByShape(text, span), true)
+		}
+	}
 	return end
+}
+
+// settled is where the last secret ended.
+func (s *scan) settled() int {
+	if len(s.found) == 0 {
+		return 0
+	}
+	return s.found[len(s.found)-1].End
 }
 
 // add joins a span to the one before if they overlap.

@@ -75,7 +75,7 @@ func isGrouped(text string) bool {
 
 func readValue(text string, at int, how form) value {
 	rest := after(text, at)
-	for _, quote := range []string{`\"`, `"`, `'`, "`", "**", "“"} {
+	for _, quote := range []string{`"""`, "'''", `\"`, `"`, `'`, "`", "**", "“"} {
 		inner, ok := strings.CutPrefix(rest, quote)
 		if !ok {
 			continue
@@ -137,10 +137,11 @@ func (v value) isSecret(r role, how form) bool {
 		}
 		return looksRandom(v.text) || how != spoken && len(v.text) >= 8 && looksChosen(v.text) && !digit.all(v.text)
 	case token:
-		return len(v.text) >= 16 && looksRandom(v.text)
+		return len(v.text) >= 16 && looksRandom(v.text) && !isWords(v.text) || len(v.text) >= 12 && alphanumeric.all(v.text) && isGenerated(v.text)
 	default:
-		isID := hex.all(v.text) || uuid.Validate(v.text) == nil
-		return len(v.text) >= 20 && looksRandom(v.text) && (base64 | base64URL).all(v.text) && (how == exact || !isID)
+		isID := r == key && hex.all(v.text) || strings.Contains(v.text, "-") && uuid.Validate(v.text) == nil
+		long := len(v.text) >= 20 && (base64|base64URL).all(v.text) || r == ownKey && len(v.text) >= 16 && alphanumeric.all(v.text)
+		return long && looksRandom(v.text) && !isWords(v.text) && (how == exact || !isID)
 	}
 }
 
@@ -152,12 +153,18 @@ func (v value) isPassword(how form) bool {
 	case containsAny(strings.ToLower(v.text), "pass", "pwd", "hash") && !v.quoted:
 		return false // a variable
 	case how == spoken:
-		return v.quoted && (lower | dash).all(v.text) && !isDescription(v.text)
+		return (lower | dash).all(v.text) && (v.quoted && !isDescription(v.text) || isPassphrase(v.text))
 	case v.quoted:
 		return !isDescription(v.text)
 	default:
 		return (v.last || how == assigned && plain) && len(v.text) >= 6 && (lower | dash).all(v.text) && !isDescription(v.text)
 	}
+}
+
+// isPassphrase tells correct-horse-battery from write-only and not-yet-set, by the number and length of the words.
+func isPassphrase(text string) bool {
+	words := strings.Split(text, "-")
+	return len(words) >= 3 && !slices.ContainsFunc(words, func(word string) bool { return len(word) < 4 || strings.HasSuffix(word, "ed") })
 }
 
 // isDescription reports whether a word says something about a password, rather than being one.
@@ -183,46 +190,6 @@ func looksChosen(word string) bool {
 	return len(word) >= 6 && (digit.any(word) || strings.ContainsAny(word[:len(word)-1], "!@#$%^&*+"))
 }
 
-// looksRandom reports whether text was generated: it changes between digits, capitals and small
-// letters more often than words in any naming style do.
-func looksRandom(text string) bool {
-	if len(text) < 12 {
-		return false
-	}
-	changes, letters, mixedCase := 0, 0, lower.any(text) && !strings.ContainsAny(text, "_.")
-	for i := 1; i < len(text); i++ {
-		a, b := text[i-1], text[i]
-		if !alphanumeric.has(a) || !alphanumeric.has(b) {
-			continue
-		}
-		letters++
-		switch {
-		case digit.has(a) != digit.has(b):
-			changes += 2
-		case lower.has(a) && upper.has(b):
-			changes++
-			// A capital that starts no word.
-			if lower.run(text[i+1:]) < 2 {
-				changes += 2
-			}
-		case upper.has(a) && upper.has(b) && mixedCase:
-			changes++
-		}
-	}
-	return changes >= 5 && changes*10 >= letters*3 || changes >= 2 && letters >= 23 && alphanumeric.all(text) && digit.any(text) && !wordy(text)
-}
-
-// wordy reports whether text has as many vowels as words do.
-func wordy(text string) bool {
-	vowels := 0
-	for i := range len(text) {
-		if strings.IndexByte("aeiouy", text[i]|0x20) >= 0 {
-			vowels++
-		}
-	}
-	return vowels*10 >= len(text)*3
-}
-
 // isFiller reports whether the body of a token is what documentation puts in place of one.
 func isFiller(body string) bool {
 	folded := strings.ToLower(body)
@@ -235,7 +202,7 @@ func isPlaceholder(text string) bool {
 	if variable, ok := strings.CutPrefix(text, "$"); ok && (!lower.any(variable) || (letter | underscore | dot).all(variable)) {
 		return true
 	}
-	return isFiller(text) || hasAnyPrefix(text, "${", "$(", "$env:", "<", "{", "[", "]", "(", "%s", "%(", "#{", "--") ||
+	return isFiller(text) || hasAnyPrefix(text, "${", "$(", "$env:", "<", "@<", "{", "[", "]", "(", "%s", "%(", "#{", "--") ||
 		strings.HasPrefix(text, "%") && strings.HasSuffix(text, "%") ||
 		hasAnyPrefix(folded, "your", "replace", "insert") && !digit.any(text) || hasAnySuffix(folded, "-here", "_here", "xxx") ||
 		containsAny(folded, "...", "…", "***", "•••", "redacted", "placeholder", "${", "{{") ||
@@ -249,15 +216,17 @@ func isPlaceholder(text string) bool {
 func isReference(v value) bool {
 	head := v.text[:dotted.run(v.text)]
 	switch {
-	case strings.Contains(v.text, "://"), hasAnyPrefix(v.text, "~/", "./", "../", "arn:", "env:"), !v.quoted && v.text[0] == '*' && strings.Contains(v.text, "."):
+	case strings.Contains(v.text, "://"), hasAnyPrefix(v.text, "~/", "./", "../", "arn:", "env:", "os.environ"):
 		return true
+	case !v.quoted && hasAnyPrefix(v.text, "*", "+"): // a pointer, an alias in YAML, or a string that is joined on
+		return strings.Contains(v.text, ".") || (letter | underscore).all(v.text[1:]) && oddsOfWords(v.text) > 0
 	case v.text[0] == '/' || strings.Contains(v.text, "/") && (lower|digit|dash|underscore|dot|base64Mark).all(v.text):
 		return !looksRandom(v.text)
 	case (upper | digit | underscore).all(v.text) && strings.Contains(v.text, "_"):
 		return !looksRandom(v.text)
 	case head != v.text:
-		return head != "" && !looksRandom(head) && strings.IndexByte("([", v.text[len(head)]) >= 0
+		return head != "" && (!looksRandom(head) || isWords(head) || strings.Contains(head, ".")) && strings.IndexByte("([", v.text[len(head)]) >= 0
 	}
 	// A member such as settings.db_password, or a file.
-	return strings.Contains(head, ".") && !digit.any(head[strings.LastIndexByte(head, '.'):]) && !looksRandom(head)
+	return strings.Contains(head, ".") && !digit.any(head[strings.LastIndexByte(head, '.'):]) && (!looksRandom(head) || isWords(head))
 }

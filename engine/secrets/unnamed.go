@@ -1,0 +1,182 @@
+package secrets
+
+import (
+	"slices"
+	"strings"
+)
+
+// These rules know a secret that has no name and comes from no provider in the table.
+
+// A mention is the last word that spoke of a credential.
+type mention struct {
+	role role
+	end  int
+}
+
+// within reports whether a word of at least that role ended no more than the distance before a position.
+func (m mention) within(distance, at int, least role) bool {
+	return m.role >= least && at-m.end <= distance
+}
+
+// A candidate is a run of characters that may have been generated, such as acme_live_4fT9...
+type candidate struct {
+	start, end   int
+	prefix, body string
+}
+
+// mayBeGenerated turns away nearly every word before the run around it is looked at.
+func mayBeGenerated(word string) bool {
+	return len(word) >= 10 && (digit.any(word) || upper.any(word[1:]))
+}
+
+// candidateAround returns the run that holds the word at a position, and starts no earlier than from.
+func candidateAround(text string, from, at int) candidate {
+	const inside = dotted | plus | slash
+	start := at - inside.runBack(text[from:at])
+	if start > 0 && start < at && (text[start-1] == '\\' || text[start-1] == '%') {
+		start += min(at-start, punctuationWidth(text[start-1:])-1)
+	}
+	start += (dot | dash).run(text[start:])
+	end := at + inside.run(text[at:])
+	end -= dot.runBack(text[:end])
+	if padding := equals.run(text[end:]); padding <= 2 && alphanumeric.run(after(text, end+padding)) == 0 {
+		end += padding
+	}
+	body := text[start:end]
+	for {
+		word := body[:alphanumeric.run(body)]
+		if len(word) == len(body) || !(underscore | dash | dot).has(body[len(word)]) || !isPrefixWord(word) {
+			return candidate{start, end, text[start : end-len(body)], body}
+		}
+		body = body[len(word)+1:]
+	}
+}
+
+func isPrefixWord(word string) bool {
+	return len(word) <= 12 && (len(word) < 2 || !lower.any(word) || !upper.any(word[1:])) && (len(word) < 8 || !digit.any(word))
+}
+
+// isSecret weighs how the run looks against what stands before it.
+func (c candidate) isSecret(text string, last mention) bool {
+	if len(c.body) < 16 || isFiller(c.body) || c.prefix == "" && strings.Contains(c.body, "abcdefgh") || c.isAddress(text) || c.isLabelled(text) || c.isLineOfBlock(text) {
+		return false
+	}
+	vendor := len(c.prefix) > 2 && len(c.prefix) <= 32
+	telling := vendor && slices.ContainsFunc(wordsOf(c.prefix), isTelling)
+	joined := vendor && strings.HasSuffix(c.prefix, "_")
+	switch size := len(c.body); {
+	case hex.all(strings.TrimPrefix(c.body, "0x")):
+		const commit, openAIID = 40, 50
+		return size >= 32 && !digit.all(c.body) && (joined && size >= commit && size != openAIID || size != commit && (telling && !strings.HasPrefix(c.prefix, "test") || last.within(60, c.start, credential)))
+	case (hex | dash | underscore | dot).all(c.body):
+		return false // UUIDs and dates
+	case !isMixedCase(c.body):
+		longest := slices.MaxFunc(strings.FieldsFunc(c.body, isSeparator), func(a, b string) int { return len(a) - len(b) })
+		return looksRandom(longest) && !hex.all(longest) && dotted.all(c.body) &&
+			(vendor && len(longest) >= 32 || len(longest) >= 24 && (telling || c.prefix == "" && last.within(60, c.start, credential)))
+	case !isGenerated(c.body):
+		return false
+	case telling, size >= 30 && (joined || vendor && dotted.all(c.body)):
+		return true
+	case last.within(reach, c.start, key):
+		return size >= 30 || size >= 20 && !vendor && last.within(60, c.start, token)
+	default:
+		return size >= 32 && size <= reach && dotted.all(c.body) && !isPublicID(c.body)
+	}
+}
+
+func isSeparator(r rune) bool { return r == '_' || r == '-' || r == '.' }
+
+// isTelling reports whether a word of a prefix is one that issuers put in credentials.
+func isTelling(word string) bool {
+	return hasAnySuffix(word, "key", "token", "secret") || slices.Contains([]string{"sk", "api", "pat", "tok", "tkn", "live", "test"}, word)
+}
+
+// isAddress reports whether the run is a path, a file, a host or a part of a URL.
+func (c candidate) isAddress(text string) bool {
+	run, lead := text[c.start:c.end], before(text, c.start)
+	if ending := run[strings.LastIndexByte(run, '.')+1:]; len(ending) <= 8 && (lower | digit).all(ending) {
+		return true
+	}
+	if first, _, found := strings.Cut(strings.TrimLeft(run, "/"), "/"); found && (strings.Contains(run, ".") || len(first) >= 3 && (lower|digit|dash|underscore).all(first)) {
+		return true
+	}
+	return strings.Contains(lastField(lead), "://") && !strings.ContainsAny(lastField(lead[strings.LastIndex(lead, "://"):]), `"',`) || strings.HasSuffix(lead, `\`)
+}
+
+// isLabelled reports whether the prefix, or one of the last words before it, calls the run something that is no secret.
+func (c candidate) isLabelled(text string) bool {
+	const farthest = 4
+	lead := before(text, c.start)
+	words := wordsOf(lead[max(0, len(lead)-60):])
+	return slices.ContainsFunc(words[max(0, len(words)-farthest):], isLabel) ||
+		slices.ContainsFunc(wordsOf(c.prefix), func(word string) bool { return isLabel(word) || isIDPrefix(word) }) ||
+		hasAnySuffix(lead, "h1:", "base64,")
+}
+
+func isLabel(word string) bool {
+	return slices.Contains([]string{
+		"id", "ids", "uid", "uuid", "guid", "cid", "sid", "ref", "rev", "revision", "commit", "version", "etag", "nonce", "cursor", "page", "trace",
+		"hash", "hashes", "sha", "md", "digest", "checksum", "sum", "integrity", "fingerprint", "thumbprint", "signature", "challenge", "verification",
+		"public", "pub", "pubkey", "publishable", "site", "sitekey", "ssh", "ecdsa", "cert", "certificate", "address", "idempotency", "cache",
+	}, word)
+}
+
+// isIDPrefix knows the long ids of the model and payment APIs, and the names that people give to what a hash tells apart.
+func isIDPrefix(word string) bool {
+	return slices.Contains([]string{
+		"msg", "req", "resp", "rs", "fc", "ws", "call", "toolu", "chatcmpl", "file", "pk", "cs", "phc",
+		"tmp", "temp", "build", "backup", "run", "job", "image", "snapshot",
+	}, word)
+}
+
+// isLineOfBlock reports whether the run is one line of wrapped base64, such as a certificate.
+func (c candidate) isLineOfBlock(text string) bool {
+	const width = 60
+	const between = " \t\r\n\"'"
+	above := strings.TrimSuffix(strings.TrimRight(text[max(0, c.start-reach):c.start], between), `\n`)
+	below := strings.TrimLeft(strings.TrimPrefix(after(text, c.end), `\n`), between)
+	return strings.HasSuffix(above, "-----") || (alphanumeric|plus|slash).runBack(above) >= width || c.end-c.start >= width && (alphanumeric|plus|slash).run(below) >= width
+}
+
+// isPublicID knows wallets and content ids by their base58, and Google's documents by their first digit and length.
+func isPublicID(body string) bool {
+	return len(body) >= 33 && len(body) <= 46 && alphanumeric.all(body) && !strings.ContainsAny(body, "0OIl") || body[0] == '1' && (len(body) == 33 || len(body) == 44)
+}
+
+// wordsOf splits text into its words in lower case, also where a capital starts one.
+func wordsOf(text string) (words []string) {
+	for at := 0; at < len(text); {
+		size := upper.run(text[at:])
+		if small := lower.run(text[at+size:]); size <= 1 {
+			size += small
+		} else if small > 1 {
+			size--
+		}
+		if size > 0 {
+			words = append(words, strings.ToLower(text[at:at+size]))
+		}
+		at += max(size, 1)
+	}
+	return words
+}
+
+// strongPassword matches the first word within reach that has all that password rules ask for: both cases, a digit and a symbol.
+func strongPassword(text string, at int) (Span, bool) {
+	rest := after(text, at)
+	for i := 0; i < len(rest); i++ {
+		size := 0
+		for i+size < len(rest) && (base64URL.has(rest[i+size]) || strings.IndexByte("!@#$%^&*+", rest[i+size]) >= 0) {
+			size++
+		}
+		word := strings.Trim(rest[i:i+size], "*")
+		if len(word) >= 8 && isMixedCase(word) && digit.any(word) && strings.ContainsAny(word[1:], "!@#$%^*") && letter.has(word[0]) && i > 0 && strings.IndexByte(" \t\n\"'`", rest[i-1]) >= 0 {
+			start := at + i + strings.Index(rest[i:], word)
+			if v := readValue(text, start, spoken); v.text == word && !isPlaceholder(word) {
+				return Span{start, start + len(word), password.kind()}, true
+			}
+		}
+		i += size
+	}
+	return Span{}, false
+}
