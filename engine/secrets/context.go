@@ -14,7 +14,10 @@ func byContext(text string, at, end int, name name) (Span, bool) {
 	case rest == "":
 		return Span{}, false
 	case rest[0] == ':' && strings.HasPrefix(rest, "://"):
-		return urlPassword(text, end+len("://"))
+		if span, ok := urlPassword(text, end+len("://")); ok {
+			return span, true
+		}
+		return urlToken(text, end+len("://"))
 	}
 	if span, ok := byKeyword(text, at, end); ok || name.role == none {
 		return span, ok

@@ -72,6 +72,32 @@ func forms() [][2]string {
 		{"ConvertTo-SecureString '%s' -AsPlainText", chosen},
 		{"mysql -u root -p%s app", chosen},
 		{"mysqldump -uroot -p%s", chosen},
+		{"passwd = '''%s'''", chosen},
+		{`<entry name="db.password">%s</entry>`, chosen},
+		{"variable \"db_password\" {\n  type = string\n  default = \"%s\"\n}", chosen},
+		{`process.env.API_KEY ?? "%s"`, random(18)},
+		{"kind: Secret\nstringData:\n  dsn: %s\n  host: db", chosen},
+		{"data:\n  user: %s\nkind: Secret\n", base64.StdEncoding.EncodeToString([]byte("operator"))},
+		{"the password is %s for now", "amber-otter-lamp"},
+		{"sign in as bob / %s", chosen},
+		{"That password did not work, so try %s next", "Wint3r!Moon"},
+		{`imap.login("bob@x.test", "%s")`, random(16)},
+		{`getConnection(url, "app", "%s");`, chosen},
+		{`SESSION_SECRET="%s"`, "seven tall green lamps"},
+		{"amqp://bob:%s@mq.x.test/jobs", "w1nt@r/Moon59"},
+		{"https://rpc.x.test/v2/%s", random(32)},
+		{"https://chat.x.test/hooks/%s", random(26)},
+		{"vault login %s", random(24)},
+		{"acme_key: %s", hex(32)},
+		{"my Acme key is %s", "3053cb82-eea4-6aeb-abba-998537a79d8e"},
+		{"_shop_session=%s", hex(32)},
+		{"I replaced the API key, so now use %s", hex(32)},
+		{"The token had lapsed. Here is another: %s", random(24)},
+		{"try %s instead", "acme_" + hex(48)},
+		{"try %s instead", "acme_live_" + random(20)},
+		{"try %s instead", "acme-" + strings.ToLower(random(40))},
+		{"try %s instead", "ac01." + random(24) + "." + random(64)},
+		{`Client("%s")`, random(48)},
 		{"sqlcmd -S db -U sa -P %s", chosen},
 		{"az login --service-principal -u app -p %s", "abc8Q~" + random(34)},
 		{"the client one is %s", "abc8Q~" + random(34)},
@@ -184,6 +210,32 @@ func TestTextThatOnlyLooksLikeThoseFormsStays(t *testing.T) {
 		"API_KEY=\nDEBUG2\n",
 	} {
 		assert.Equal(t, text, secrets.Mask(text))
+	}
+}
+
+func TestGeneratedTextThatIsNoSecretStays(t *testing.T) {
+	source := rand.New(rand.NewPCG(4, 4))
+	random := func(n int) string { return secretstest.Random(source, secretstest.Alphanumeric, n) }
+	hex := func(n int) string { return secretstest.Random(source, "0123456789abcdef", n) }
+	for range 50 {
+		for _, text := range []string{
+			"The token bug came in with " + hex(40),
+			"The API key check runs in image api-" + hex(40),
+			"cache_key: " + hex(64) + " and the partition key is " + hex(32),
+			`"sessionId": "3053cb82-eea4-6aeb-abba-998537a79d8e", order_key: 3053cb82-eea4-6aeb-abba-998537a79d8e`,
+			"sub_" + random(24) + " msg_" + hex(48) + " item_" + hex(50) + " pk_live_" + random(40),
+			"The client id is " + random(32) + ", and the digest sha384-" + random(64),
+			"ssh-ed25519 AAAA" + random(64) + " bob@laptop",
+			"-----BEGIN CERTIFICATE-----\n" + random(64) + "\n" + random(64) + "\n" + random(40) + "\n-----END CERTIFICATE-----",
+			"The key is in uploads/" + random(40) + " or " + random(40) + ".json",
+			"https://x.test/folders/" + random(40) + "?state=" + random(40),
+			"The sheet is 1" + random(43),
+			"kind: ConfigMap\ndata:\n  release: " + random(12),
+			"TestInt32ToFloat32ScaleAdd_Empty passes; auth = AWSCognitoMCPProvider(x); func (pw *pooledWriter) Close()",
+			"existingSecret: shop-db-v2 SECRET_KEY=change-me-later",
+		} {
+			assert.Equal(t, text, secrets.Mask(text))
+		}
 	}
 }
 

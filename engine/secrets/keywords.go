@@ -16,6 +16,12 @@ func byKeyword(text string, at, end int) (Span, bool) {
 			return secretValue(text, end+len(" BY "), password, assigned)
 		}
 	case "creds", "credentials", "Credentials", "login", "Login":
+		if rest[0] == '(' {
+			return lastArgument(text, end)
+		}
+		if strings.HasSuffix(text[:at], "vault ") {
+			return secretValue(text, end+1, token, listed)
+		}
 		for _, link := range []string{": ", " are ", " is ", " with ", " as "} {
 			if strings.HasPrefix(rest, link) {
 				return login(text, end+len(link), "/:", spoken)
@@ -25,10 +31,8 @@ func byKeyword(text string, at, end int) (Span, bool) {
 		if hasAnySuffix(text[:at], "og ", "ogged ", "ign ", "igned ") && hasAnyPrefix(rest, " with ", " as ") {
 			return login(text, end+1+letter.run(rest[1:])+1, "/:", spoken)
 		}
-	case "auth", "HTTPBasicAuth", "BasicAuth", "SetBasicAuth":
-		if user, _, found := strings.Cut(after(text, end), ", "); found && hasAnyPrefix(strings.TrimPrefix(user, "="), `("`, "('") && !strings.Contains(user, ")") {
-			return quotedValue(text, end+len(user)+len(", "), password)
-		}
+	case "auth", "HTTPBasicAuth", "BasicAuth", "SetBasicAuth", "basicAuth", "authenticate", "getConnection", "NetworkCredential", "PlainCredentials", "UsernamePasswordCredentials":
+		return lastArgument(text, end)
 	case "SecureString":
 		return argument(text, end, 1)
 	case "user", "password":
@@ -60,6 +64,17 @@ func byKeyword(text string, at, end int) (Span, bool) {
 		}
 	}
 	return Span{}, false
+}
+
+// lastArgument matches the password in a call that takes it last, after a user's name.
+func lastArgument(text string, end int) (Span, bool) {
+	call, _, _ := strings.Cut(after(text, end), "\n")
+	call, _, closed := strings.Cut(call, ")")
+	comma := max(strings.LastIndex(call, `, "`), strings.LastIndex(call, ", '"))
+	if !closed || comma < 0 || !strings.HasPrefix(strings.TrimPrefix(call, "="), "(") {
+		return Span{}, false
+	}
+	return quotedValue(text, end+comma+len(", "), password)
 }
 
 // authorization matches the credentials of an Authorization header, whatever its scheme.

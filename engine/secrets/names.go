@@ -128,7 +128,7 @@ func roleOf(lead, name string) role {
 	case hasAnySuffix(folded, "password", "passwd", "passphrase", "requirepass", "passcode", "storepass", "keypass", "bindpw", "rootpw"), name == "PIN", lastWord("psk"), lastWord("mnemonic") && !lower.any(name), lastWord("pwd"), lastWord("pw"):
 		return password
 	case lastWord("pass"):
-		if !qualified && containsAny(lead, "user: ", "username: ", "login: ") || hasAnySuffix(lead, "-passin ", "-passout ", " -pass ") || qualified && containsAny(folded, "db", "sql", "user", "admin", "root", "smtp", "mail", "redis", "auth", "ftp", "mq", "pg", "mongo", "database") {
+		if !qualified && containsAny(lead, "user: ", "username: ", "login: ") || hasAnySuffix(lead, "-passin ", "-passout ", " -pass ") || qualified && containsAny(folded, "db", "sql", "user", "admin", "root", "smtp", "mail", "redis", "auth", "ftp", "mq", "pg", "mongo", "database", "ssh", "sudo", "become", "vault", "proxy", "ldap", "wifi") {
 			return password
 		}
 		return token

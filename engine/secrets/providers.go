@@ -116,7 +116,7 @@ func providerToken(text string, at int) (Span, bool) {
 		if len(body) < rule.shortest || isFiller(body) || rule.common && !looksRandom(body) {
 			continue
 		}
-		end := from + (rule.body | alphanumeric).run(text[from:])
+		end := from + (rule.body | base64URL).run(text[from:])
 		return Span{at, end - dot.runBack(text[:end]), rule.kind}, true
 	}
 	return Span{}, false

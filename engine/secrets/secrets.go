@@ -1,8 +1,8 @@
 // Package secrets finds credentials in text and masks them.
 //
 // A secret is known by its shape (a provider's prefix, a key block, a URL's password) or by what it
-// is called (DB_PASSWORD=..., --token ..., "the password is ..."). Randomness alone never counts,
-// so commit hashes and UUIDs stay. The text is read once, and no rule looks further than a bounded
+// is called (DB_PASSWORD=..., --token ..., "the password is ..."), or by being generated where nothing
+// explains it. Hex alone never counts, so commit hashes and UUIDs stay. The text is read once, and no rule looks further than a bounded
 // distance unless it then consumes what it saw, so time is linear and nothing is compiled.
 package secrets
 

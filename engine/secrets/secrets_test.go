@@ -101,7 +101,7 @@ func BenchmarkMask(b *testing.B) {
 	for name, unit := range map[string]string{
 		"prose":    "Refund calls get 20 s, not the usual 5, because the provider settles a refund inside the request. See `psp/client.go`. ",
 		"prefixes": "sk-", "names": "password=", "urls": "a://b:", "headers": "-----BEGIN " + "PRIVATE KEY----- ", "parts": "eyJabcdefgh-",
-		"table": "| token |\n|---|\n", "chinese": "数据库的密码每天都会更换，",
+		"table": "| token |\n|---|\n", "ids": "a1B2c3D4e5F6-", "keys": "acme key ", "manifest": "kind: Secret\ndata:\n  a: b\n", "chinese": "数据库的密码每天都会更换，",
 	} {
 		text := strings.Repeat(unit, 1<<20/len(unit))
 		b.Run(name, func(b *testing.B) {

@@ -128,6 +128,20 @@ func keyBodyEnd(text string, from int) int {
 	return end
 }
 
+// urlToken matches the end of a URL that is itself the key: a webhook's, or one that follows an API's version directly.
+func urlToken(text string, at int) (Span, bool) {
+	url := after(text, at)
+	if end := strings.IndexAny(url, " \t\r\n\"'`<>)?#"); end >= 0 {
+		url = url[:end]
+	}
+	url = strings.TrimRight(url, "/.,")
+	last := url[len(url)-base64URL.runBack(url):]
+	path := url[:len(url)-len(last)]
+	found := len(last) >= 32 && hasAnySuffix(path, "/v1/", "/v2/", "/v3/") && (isGenerated(last) || len(last) == 32 && hex.all(last)) ||
+		len(last) >= 20 && containsAny(path, "hook.", "hooks.", "hook/", "hooks/") && strings.HasSuffix(path, "/") && isGenerated(last)
+	return Span{at + len(path), at + len(url), token.kind()}, found
+}
+
 // urlPassword matches the password of scheme://user:password@host, where at is just past the slashes.
 func urlPassword(text string, at int) (Span, bool) {
 	authority := after(text, at)
@@ -147,6 +161,9 @@ func urlPassword(text string, at int) (Span, bool) {
 	}
 	// People leave @ unescaped in a password, so it runs to the last one before the path.
 	host, _, _ := strings.Cut(rest[first:], "/")
+	if beyond, _, _ := strings.Cut(rest[first:], "?"); !strings.ContainsAny(host, ".:") && strings.Count(beyond, "@") > 1 {
+		host = beyond // no host yet, so the slash is the password's too
+	}
 	host, _, _ = strings.Cut(host, ",")
 	password := rest[:first+strings.LastIndexByte(host, '@')]
 	start := at + len(user) + 1

@@ -120,7 +120,7 @@ func cutAtNextPair(word string) string {
 
 func (v value) isSecret(r role, how form) bool {
 	if strings.Contains(v.text, " ") {
-		return r == password && (how != spoken || v.quoted && (lower|blank).all(v.text) && !slices.ContainsFunc(strings.Fields(v.text), isDescription)) && !containsAny(strings.ToLower(v.text), "password", "must ", " is ", "enter ", ", ")
+		return (r == password || r == credential && how == exact && len(v.text) >= 16) && (how != spoken || v.quoted && (lower|blank).all(v.text) && !slices.ContainsFunc(strings.Fields(v.text), isDescription)) && !containsAny(strings.ToLower(v.text), "password", "must ", " is ", "enter ", ", ")
 	}
 	if how == spoken && strings.Contains(strings.TrimRight(v.text, "="), "=") {
 		return false // the next name and its value
@@ -140,7 +140,7 @@ func (v value) isSecret(r role, how form) bool {
 		return len(v.text) >= 16 && looksRandom(v.text) && !isWords(v.text) || len(v.text) >= 12 && alphanumeric.all(v.text) && isGenerated(v.text)
 	default:
 		isID := r == key && hex.all(v.text) || strings.Contains(v.text, "-") && uuid.Validate(v.text) == nil
-		long := len(v.text) >= 20 && (base64|base64URL).all(v.text) || r == ownKey && len(v.text) >= 16 && alphanumeric.all(v.text)
+		long := len(v.text) >= 20 && (base64|base64URL).all(v.text) || r == ownKey && len(v.text) >= 16 && (alphanumeric|dot).all(v.text)
 		return long && looksRandom(v.text) && !isWords(v.text) && (how == exact || !isID)
 	}
 }
@@ -184,6 +184,8 @@ func looksChosen(word string) bool {
 		return false
 	case digit.all(word):
 		return len(word) >= 6
+	case strings.HasSuffix(word[:len(word)-digit.runBack(word)], "-v") && (lower | dash).all(word[:len(word)-digit.runBack(word)]):
+		return false // a name with a version
 	case !letter.any(word) || digit.has(word[0]) && (lower|dash).all(strings.TrimLeft(word, "0123456789+")) && strings.Contains(word, "-"):
 		return false // a range, or "12-character"
 	}
@@ -204,8 +206,8 @@ func isPlaceholder(text string) bool {
 	}
 	return isFiller(text) || hasAnyPrefix(text, "${", "$(", "$env:", "<", "@<", "{", "[", "]", "(", "%s", "%(", "#{", "--") ||
 		strings.HasPrefix(text, "%") && strings.HasSuffix(text, "%") ||
-		hasAnyPrefix(folded, "your", "replace", "insert") && !digit.any(text) || hasAnySuffix(folded, "-here", "_here", "xxx") ||
-		containsAny(folded, "...", "…", "***", "•••", "redacted", "placeholder", "${", "{{") ||
+		hasAnyPrefix(folded, "your", "replace", "insert", "changeme", "change-me", "change_me") && !digit.any(text) || hasAnySuffix(folded, "-here", "_here", "xxx") ||
+		containsAny(folded, "...", "…", "***", "•••", "redacted", "placeholder", "${", "$(", "{{") ||
 		slices.Contains([]string{
 			"password", "pass", "passwd", "pwd", "pw", "secret", "token", "changeme", "change-me", "change_me", "example", "value",
 			"true", "false", "null", "none", "nil", "undefined", "required", "todo",
@@ -219,7 +221,7 @@ func isReference(v value) bool {
 	case strings.Contains(v.text, "://"), hasAnyPrefix(v.text, "~/", "./", "../", "arn:", "env:", "os.environ"):
 		return true
 	case !v.quoted && hasAnyPrefix(v.text, "*", "+"): // a pointer, an alias in YAML, or a string that is joined on
-		return strings.Contains(v.text, ".") || (letter | underscore).all(v.text[1:]) && oddsOfWords(v.text) > 0
+		return strings.Contains(v.text, ".") || (letter|underscore).all(v.text[1:]) && oddsOfWords(v.text) > 0
 	case v.text[0] == '/' || strings.Contains(v.text, "/") && (lower|digit|dash|underscore|dot|base64Mark).all(v.text):
 		return !looksRandom(v.text)
 	case (upper | digit | underscore).all(v.text) && strings.Contains(v.text, "_"):
