@@ -61,12 +61,19 @@ func writeLookAlikes(w io.Writer, groups [][]catalog.Count) {
 	}
 }
 
-// sweep completes a command that changes a name wherever --project and --namespace allow.
-func (s *shell) sweep(cmd *cobra.Command, plan func(a *app.App, all []*memory.Memory, args []string) (engine.Batch, error)) *cobra.Command {
+// sweeper makes a batch from the memories that may bear a name.
+type sweeper func(a *app.App, all []*memory.Memory, args []string) (engine.Batch, error)
+
+// sweep completes a command that changes a name wherever --project and --namespace allow. If ofTags, its arguments are tags.
+func (s *shell) sweep(cmd *cobra.Command, ofTags bool, plan sweeper) *cobra.Command {
 	var c caution
 	c.addFlags(cmd)
 	cmd.RunE = s.withApp(func(ctx context.Context, a *app.App, args []string) error {
-		all, err := a.List(ctx, s.flagFilter(), 0)
+		filter := s.flagFilter()
+		if ofTags {
+			filter.AnyTag = args
+		}
+		all, err := a.List(ctx, filter, 0)
 		if err != nil {
 			return err
 		}
@@ -85,10 +92,10 @@ func tagsCommand(s *shell) *cobra.Command {
 		s.sweep(&cobra.Command{
 			Use: "rename OLD... NEW", Aliases: []string{"merge"}, Args: needs(2, -1),
 			Short: "Rename tags, merging them into NEW if that is in use",
-		}, func(_ *app.App, all []*memory.Memory, args []string) (engine.Batch, error) {
+		}, true, func(_ *app.App, all []*memory.Memory, args []string) (engine.Batch, error) {
 			return organise.RenameTags(all, args[:len(args)-1], args[len(args)-1])
 		}),
-		s.sweep(&cobra.Command{Use: "delete TAG...", Short: "Remove tags from every memory", Args: needs(1, -1)},
+		s.sweep(&cobra.Command{Use: "delete TAG...", Short: "Remove tags from every memory", Args: needs(1, -1)}, true,
 			func(_ *app.App, all []*memory.Memory, args []string) (engine.Batch, error) {
 				return organise.DeleteTags(all, args), nil
 			}),
@@ -101,7 +108,7 @@ func projectsCommand(s *shell) *cobra.Command {
 		s.sweep(&cobra.Command{
 			Use: "rename OLD NEW", Aliases: []string{"merge", "join"}, Args: needs(2, 2),
 			Short: "Rename a project, or merge it into another; its repository follows",
-		}, func(a *app.App, all []*memory.Memory, args []string) (engine.Batch, error) {
+		}, false, func(a *app.App, all []*memory.Memory, args []string) (engine.Batch, error) {
 			return organise.RenameProject(a.Engine, all, args[0], args[1])
 		}),
 		&cobra.Command{
@@ -123,7 +130,7 @@ func projectsCommand(s *shell) *cobra.Command {
 func namespacesCommand(s *shell) *cobra.Command {
 	return s.census(&cobra.Command{Use: "namespaces", Short: "Count namespaces, and turn them into tags"},
 		func(view *catalog.View) []catalog.Count { return view.Namespaces },
-		s.sweep(&cobra.Command{Use: "to-tags NAME", Short: "Move a namespace's memories to the default one, tagged ns:NAME", Args: needs(1, 1)},
+		s.sweep(&cobra.Command{Use: "to-tags NAME", Short: "Move a namespace's memories to the default one, tagged ns:NAME", Args: needs(1, 1)}, false,
 			func(a *app.App, all []*memory.Memory, args []string) (engine.Batch, error) {
 				return organise.NamespaceToTags(a.Engine, all, args[0])
 			}),

@@ -38,40 +38,6 @@ func (e *Engine) Walk(ctx context.Context, request memory.PageRequest, visit fun
 	}
 }
 
-// List returns the memories that a filter picks, newest first. A limit of 0 means all.
-func (e *Engine) List(ctx context.Context, filter memory.Filter, limit int) ([]memory.Memory, error) {
-	picked := []memory.Memory{}
-	var rooms Rooms
-	var err error
-	if filter.Room != "" {
-		if rooms, err = e.Rooms(ctx); err != nil {
-			return nil, err
-		}
-	}
-	pick := func(page []memory.Memory) error {
-		rooms.Fill(page)
-		for i := range page {
-			if filter.Match(&page[i]) {
-				if picked = append(picked, page[i]); len(picked) == limit {
-					return ErrStop
-				}
-			}
-		}
-		return nil
-	}
-	if filter.Trash {
-		trash, err := e.Trash(ctx, nil)
-		_ = pick(trash)
-		return picked, err
-	}
-	request := memory.PageRequest{Namespace: filter.Namespace, Limit: limit}
-	if len(filter.Tags) > 0 {
-		request.Tag = filter.Tags[0]
-	}
-	err = e.Walk(ctx, request, pick)
-	return picked, err
-}
-
 // Trash returns the store's trash and the journal's copies of what that lacks, last forgotten first.
 // isLive weeds out copies that someone has restored; if it is nil, the store is asked.
 func (e *Engine) Trash(ctx context.Context, isLive func(id string) bool) ([]memory.Memory, error) {

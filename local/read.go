@@ -101,7 +101,7 @@ func (s *Store) Marked(ctx context.Context, namespace string) ([]memory.Memory, 
 	return sqlitedb.Select(ctx, s.db, scanMemory, selectRows+"INDEXED BY marks WHERE marked AND ? IN ('', namespace) ORDER BY born DESC", namespace)
 }
 
-// Tags implements memory.TagLister. It hops from tag to tag, however many memories each has.
+// Tags implements memory.Store. It hops from tag to tag, however many memories each has.
 func (s *Store) Tags(ctx context.Context, namespace, prefix string) (tags []string, err error) {
 	prefix = strings.ToLower(prefix)
 	err = s.db.Read(ctx, func(tx *sql.Tx) error {

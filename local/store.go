@@ -30,7 +30,6 @@ var _ interface {
 	memory.Store
 	memory.Batcher
 	memory.Finder
-	memory.TagLister
 	memory.Watcher
 	memory.Counter
 	memory.Purger

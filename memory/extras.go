@@ -17,13 +17,6 @@ type Finder interface {
 	FindByTail(ctx context.Context, tail string) ([]Memory, error)
 }
 
-// TagLister is a store that names its tags without a full listing.
-type TagLister interface {
-	// Tags returns the tags that start with prefix in any letter case, in a namespace or ("") in all.
-	// A server may include more: other namespaces' tags, and those of forgotten memories.
-	Tags(ctx context.Context, namespace, prefix string) ([]string, error)
-}
-
 // Watcher is a store that can say exactly what changed.
 type Watcher interface {
 	// Changes returns what was written after a revision. A negative one asks only for the current revision.

@@ -13,6 +13,7 @@ type Filter struct {
 	Project   string
 	NoProject bool
 	Tags      []string // all of these, exactly
+	AnyTag    []string // at least one of these in any letter case, unless it is empty
 	NotTags   []string // none of these
 	Type      string
 	Room      string
@@ -73,5 +74,8 @@ func (f *Filter) matchTags(m *Memory) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(f.NotTags, m.HasTag)
+	hasInAnyCase := func(tag string) bool {
+		return slices.ContainsFunc(m.Tags, func(have string) bool { return strings.EqualFold(have, tag) })
+	}
+	return !slices.ContainsFunc(f.NotTags, m.HasTag) && (len(f.AnyTag) == 0 || slices.ContainsFunc(f.AnyTag, hasInAnyCase))
 }

@@ -10,6 +10,11 @@ type Store interface {
 	Info(ctx context.Context) (Info, error)
 	// Page lists memories, newest first.
 	Page(ctx context.Context, request PageRequest) (Page, error)
+	// Tags returns the tags that start with prefix in any letter case, in a namespace or ("") in all.
+	// A server may include other namespaces' tags and those of forgotten memories, and may name
+	// only one of the spellings that its Page lists together.
+	Tags(ctx context.Context, namespace, prefix string) ([]string, error)
+
 	// Get finds a memory by its full id, in the trash too.
 	Get(ctx context.Context, id string) (Memory, error)
 	// Candidates returns the live memories that might answer a query. Ranking them is the engine's job.
@@ -59,7 +64,7 @@ type Info struct {
 // PageRequest narrows a listing by what every store can filter on.
 type PageRequest struct {
 	Namespace string // "" means all
-	Tag       string // exact; "" means any
+	Tag       string // "" means any; a server may add the memories that have it in another letter case
 	Trash     bool   // forgotten memories instead of live ones; a server's list may be capped
 	Limit     int    // a store may return fewer; 0 means its largest page
 	Cursor    string // Page.Next of the page before

@@ -127,7 +127,7 @@ func listTriggers(ctx context.Context, c *Caller, args triggersArgs) (string, er
 	}
 	var memories []memory.Memory
 	if args.ID == "" {
-		memories, err = c.List(ctx, memory.Filter{Namespace: c.Namespace(), Project: project, NoProject: true}, 0)
+		memories, err = c.withTriggers(ctx, project)
 	} else {
 		memories = make([]memory.Memory, 1)
 		memories[0], err = c.find(ctx, Reference{args.ID, args.Scope})
@@ -151,4 +151,12 @@ func listTriggers(ctx context.Context, c *Caller, args triggersArgs) (string, er
 		heading = fmt.Sprintf("The triggers of the newest %d of %d memories that have any.", most, len(lines))
 	}
 	return asData(heading, strings.Join(lines[:min(most, len(lines))], "")), nil
+}
+
+func (c *Caller) withTriggers(ctx context.Context, project string) ([]memory.Memory, error) {
+	tags, err := c.Store.Tags(ctx, c.Namespace(), memory.TriggerPrefix)
+	if len(tags) == 0 {
+		return nil, err
+	}
+	return c.List(ctx, memory.Filter{Namespace: c.Namespace(), Project: project, NoProject: true, AnyTag: tags}, 0)
 }

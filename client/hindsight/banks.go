@@ -106,7 +106,7 @@ func forbidden(err error) bool {
 	return denied || missing(err)
 }
 
-// Tags implements memory.TagLister.
+// Tags implements memory.Store.
 func (s *Store) Tags(ctx context.Context, namespace, prefix string) ([]string, error) {
 	banks, err := s.banks(ctx, namespace)
 	if err != nil {

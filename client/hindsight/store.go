@@ -40,7 +40,6 @@ type Store struct {
 var _ interface {
 	memory.Store
 	memory.Batcher
-	memory.TagLister
 	memory.Purger
 	memory.Reflector
 	memory.Retainer

@@ -59,38 +59,53 @@ func (s *Store) Page(ctx context.Context, request memory.PageRequest) (memory.Pa
 	if request.Trash {
 		return s.trash(ctx, request)
 	}
-	tag := request.Tag
-	if len(tag) > maxTagBytes {
-		tag = "" // only sidecars hold it
-	}
 	var page memory.Page
-	var rows []row
+	var rows, overflowing []row
 	var merged bool
+	listing := s.listing(ctx, request.Namespace, request.Tag)
 	fetch := func() (err error) {
-		rows, page.Next, err = s.listing(ctx, request.Namespace, tag).Page(request.Cursor, request.Limit)
+		rows, page.Next, err = listing.Page(request.Cursor, request.Limit)
 		return err
 	}
 	err := client.All(ctx, fetch, func() (err error) {
-		// A listing of one whole namespace would miss what is still staged for it.
-		if request.Namespace != "" && request.Tag == "" && request.Cursor == "" {
+		switch {
+		case request.Cursor != "":
+		case request.Tag != "":
+			overflowing, err = s.overflowing(ctx, request)
+		case request.Namespace != "":
+			// A listing of one whole namespace would miss what is still staged for it.
 			_, merged, err = s.sweep(ctx)
 		}
 		return err
 	})
-	if err == nil && merged {
+	switch {
+	case err != nil:
+	case merged:
 		err = fetch()
+	case len(overflowing) > 0:
+		// Two listings have no one cursor, so this page holds everything.
+		rows, err = listing.All()
+		rows, page.Next = append(rows, overflowing...), ""
+		slices.SortStableFunc(rows, func(a, b row) int { return b.CreatedAt.Compare(a.CreatedAt) })
 	}
 	if err != nil {
 		return memory.Page{}, err
 	}
 	s.finishAll(ctx, rows)
-	page.Memories = make([]memory.Memory, 0, len(rows))
+	page.Memories = make([]memory.Memory, len(rows))
 	for i := range rows {
-		if m := rows[i].memory(); request.Tag == "" || m.HasTag(request.Tag) {
-			page.Memories = append(page.Memories, m)
-		}
+		page.Memories[i] = rows[i].memory()
 	}
 	return page, nil
+}
+
+// overflowing returns the rows that have the tag where the server does not see it.
+func (s *Store) overflowing(ctx context.Context, request memory.PageRequest) ([]row, error) {
+	rows, err := s.listing(ctx, request.Namespace, overflowTag).All()
+	wanted := func(tag string) bool { return strings.EqualFold(tag, request.Tag) }
+	return slices.DeleteFunc(rows, func(r row) bool {
+		return !slices.ContainsFunc(r.sidecar().Tags, wanted) || slices.ContainsFunc(r.Tags, wanted)
+	}), err
 }
 
 // trash lists the latest 1,000 forgotten memories, which is all that the server tells.
@@ -132,7 +147,7 @@ func (s *Store) trash(ctx context.Context, request memory.PageRequest) (memory.P
 	return page, err
 }
 
-// Tags implements memory.TagLister. It lists those of every namespace, which the server does eight times as fast.
+// Tags implements memory.Store. It lists those of every namespace, which the server does eight times as fast.
 func (s *Store) Tags(ctx context.Context, _, prefix string) ([]string, error) {
 	var counts []struct {
 		Name string `json:"name"`

@@ -19,6 +19,9 @@ const (
 // reservedKey is the metadata key under which a row carries its sidecar. Reads hide it.
 const reservedKey = "_tilik"
 
+// overflowTag marks a row whose sidecar holds tags, so that a listing by one of those can find it. Reads hide it too.
+const overflowTag = "_tilik:more-tags"
+
 // row is a memory as the server holds it.
 type row memory.Memory
 
@@ -74,6 +77,7 @@ func (r *row) memory() memory.Memory {
 	m := (*memory.Memory)(r).Clone()
 	m.Namespace, _ = unstaged(m.Namespace)
 	m.AuthorType = cmp.Or(m.AuthorType, memory.Agent)
+	m.Tags = slices.DeleteFunc(m.Tags, func(tag string) bool { return tag == overflowTag })
 	side := r.sidecar()
 	if side.Save == "" {
 		return m
@@ -136,17 +140,17 @@ func nativeType(name string) string {
 
 // splitTags picks the tags that the server will hold. Those with a prefix go first, since lookups use them.
 func splitTags(tags []string) (native, extra []string) {
-	if len(tags) > maxTags {
-		tags = slices.Clone(tags)
-		slices.SortStableFunc(tags, func(a, b string) int { return min(1, strings.Count(b, ":")) - min(1, strings.Count(a, ":")) })
+	if len(tags) <= maxTags && !slices.ContainsFunc(tags, func(tag string) bool { return len(tag) > maxTagBytes }) {
+		return append([]string{}, tags...), nil
 	}
-	native = []string{}
+	tags = slices.Clone(tags)
+	slices.SortStableFunc(tags, func(a, b string) int { return min(1, strings.Count(b, ":")) - min(1, strings.Count(a, ":")) })
 	for _, tag := range tags {
-		if len(tag) <= maxTagBytes && len(native) < maxTags {
+		if len(tag) <= maxTagBytes && len(native) < maxTags-1 {
 			native = append(native, tag)
 		} else {
 			extra = append(extra, tag)
 		}
 	}
-	return native, extra
+	return append(native, overflowTag), extra
 }

@@ -36,7 +36,6 @@ type Store struct {
 var _ interface {
 	memory.Store
 	memory.Batcher
-	memory.TagLister
 	memory.Toucher
 	memory.RoomKeeper
 	memory.Linker

@@ -114,11 +114,17 @@ func TestHoldsMoreThanTheServerCan(t *testing.T) {
 	want.Type, want.Metadata = "architecture", `{"type":"mine","_tilik":1}`
 	got := f.put(want)
 	assert.True(t, want.Same(&got), "%+v", got)
-	assert.Len(t, f.page(memory.PageRequest{Tag: long}), 1)
-	assert.Len(t, f.page(memory.PageRequest{Tag: "trigger:deploy"}), 1)
+	for _, tag := range want.Tags {
+		assert.Len(t, f.page(memory.PageRequest{Tag: tag}), 1, tag)
+	}
 
 	require.NoError(t, f.raw.Do(t.Context(), http.MethodPut, "/memory", map[string]string{"id": got.ID, "memory_type": "event"}, nil))
 	assert.Equal(t, "event", f.page(memory.PageRequest{})[0].Type, "another client's change wins")
+
+	newer := f.put(draft("Rollbacks need no approval.", "tag24"))
+	both := f.page(memory.PageRequest{Tag: "tag24"})
+	require.Len(t, both, 2)
+	assert.Equal(t, []string{newer.ID, got.ID}, []string{both[0].ID, both[1].ID})
 }
 
 func TestTouchCountsOnlyItsMemoryAndLeavesTheCosineRaw(t *testing.T) {

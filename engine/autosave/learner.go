@@ -141,7 +141,7 @@ func (l *Learner) indexOf(ctx context.Context, project string) (*index, error) {
 	l.indexes[memory.ProjectKey(project)] = known
 	// The store is only asked in order to leave out repeats, so learning goes on without it.
 	if project != "" && !l.storeFailed {
-		live, err := l.engine.List(ctx, memory.Filter{Namespace: l.engine.Namespace(), Tags: []string{memory.ProjectPrefix + project}}, 0)
+		live, err := l.engine.List(ctx, memory.Filter{Namespace: l.engine.Namespace(), Project: project}, 0)
 		l.storeFailed = err != nil
 		for i := range live {
 			known.add(neighbour{live: &live[i]}, journal.Sign(live[i].Content))

@@ -87,10 +87,6 @@ func (s server) Page(ctx context.Context, request memory.PageRequest) (memory.Pa
 	return s.Store.Page(ctx, request)
 }
 
-func (s server) Tags(ctx context.Context, namespace, prefix string) ([]string, error) {
-	return s.Store.(memory.TagLister).Tags(ctx, namespace, prefix)
-}
-
 func brief(t *testing.T, e *engine.Engine) boot.Briefing {
 	t.Helper()
 	briefing, err := boot.Preview(t.Context(), e, "shop")

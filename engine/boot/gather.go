@@ -6,7 +6,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -97,19 +96,13 @@ func (g *gatherer) readAll(ctx context.Context) error {
 }
 
 // listProject lists the project under each spelling of its tag.
-func (g *gatherer) listProject(ctx context.Context, whole bool) (err error) {
+func (g *gatherer) listProject(ctx context.Context, whole bool) error {
 	if g.project == "" {
 		return nil
 	}
-	tag := memory.ProjectPrefix + g.project
-	spellings := []string{tag}
-	if lister, ok := g.engine.Store.(memory.TagLister); ok {
-		spellings, err = lister.Tags(ctx, g.engine.Namespace(), tag)
-	}
-	for _, spelling := range spellings {
-		if err == nil && strings.EqualFold(spelling, tag) {
-			err = g.list(ctx, spelling, whole)
-		}
+	tags, err := g.engine.Spellings(ctx, g.engine.Namespace(), memory.ProjectPrefix+g.project)
+	for i := 0; i < len(tags) && err == nil; i++ {
+		err = g.list(ctx, tags[i], whole)
 	}
 	return err
 }

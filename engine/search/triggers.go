@@ -65,11 +65,7 @@ func (t Triggers) Firing(m *memory.Memory) string {
 
 // Fetch returns the memories of every project that have a trigger which the text holds.
 func (t Triggers) Fetch(ctx context.Context, store memory.Store, namespace string) ([]memory.Memory, error) {
-	lister, ok := store.(memory.TagLister)
-	if !ok {
-		return nil, nil
-	}
-	tags, err := lister.Tags(ctx, namespace, memory.TriggerPrefix)
+	tags, err := store.Tags(ctx, namespace, memory.TriggerPrefix)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package storetest
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -72,6 +73,16 @@ func pagesThroughEverything(f *fixture) {
 	assert.Equal(f, ids(all...), ids(f.list(memory.PageRequest{Limit: 3})...))
 	assert.Equal(f, ids(tagged...), ids(f.list(memory.PageRequest{Limit: 2, Tag: "even"})...))
 	assert.Empty(f, f.list(memory.PageRequest{Tag: "eve"}))
+}
+
+func namesTagsByPrefix(f *fixture) {
+	// A server may name other namespaces' tags too, so these are the test's own.
+	prefix := f.namespace + ":"
+	f.add(backups, prefix+"db", "not-"+prefix)
+	f.add(buttons, strings.ToUpper(prefix)+"UI")
+	tags, err := f.store.Tags(f.ctx, f.namespace, prefix)
+	require.NoError(f, err)
+	assert.ElementsMatch(f, []string{prefix + "db", strings.ToUpper(prefix) + "UI"}, tags)
 }
 
 func findsByMeaning(f *fixture) {

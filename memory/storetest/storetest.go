@@ -25,6 +25,7 @@ func Run(t *testing.T, open func(t *testing.T) memory.Store) {
 		"reports a missing memory":          reportsMissingMemory,
 		"applies a batch":                   appliesBatch,
 		"pages through everything":          pagesThroughEverything,
+		"names tags by prefix":              namesTagsByPrefix,
 		"finds by meaning":                  findsByMeaning,
 		"scopes candidates":                 scopesCandidates,
 		"searches the edited text":          searchesEditedText,
