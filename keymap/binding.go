@@ -7,6 +7,7 @@ import "slices"
 type Binding struct {
 	Name  string // what the config's [keys] table calls it
 	Hint  string // a word for the footer; without one, only the help lists it
+	Spare bool   // the footer has it only if room is left after the others
 	About string // a line for the help and the docs
 	Group *Group
 	keys  []string
@@ -41,6 +42,11 @@ func (g *Group) whileTyping() *Group {
 func (g *Group) bind(name, hint, about string, keys ...string) *Binding {
 	b := &Binding{Name: name, Hint: hint, About: about, Group: g, keys: keys}
 	g.Bindings = append(g.Bindings, b)
+	return b
+}
+
+func (b *Binding) spare(hint string) *Binding {
+	b.Hint, b.Spare = hint, true
 	return b
 }
 

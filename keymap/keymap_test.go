@@ -3,8 +3,10 @@ package keymap
 import (
 	"flag"
 	"os"
+	"strings"
 	"testing"
 
+	"github.com/pelletier/go-toml/v2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -19,6 +21,14 @@ func TestReferenceIsCurrent(t *testing.T) {
 	page, err := os.ReadFile(path)
 	require.NoError(t, err)
 	assert.Equal(t, Reference(), string(page), "run: go test ./keymap -update")
+}
+
+func TestTheReferencesExampleIsValid(t *testing.T) {
+	var example struct{ Keys map[string][]string }
+	require.NoError(t, toml.Unmarshal([]byte(strings.Split(strings.Split(Reference(), "```toml")[1], "```")[0]), &example))
+	require.NotEmpty(t, example.Keys)
+	_, err := Load(example.Keys)
+	assert.NoError(t, err)
 }
 
 func TestDefaultsWouldBeAValidConfig(t *testing.T) {

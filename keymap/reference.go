@@ -9,7 +9,7 @@ const referenceHead = `# Keys
 
 <!-- Generated from package keymap: go test ./keymap -update -->
 
-In the app, ~?~ lists the keys that work where you are, and Enter runs the one under the cursor.
+In the app, ~?~ lists the keys that work where you are, typing narrows the list, and Enter runs the one under the cursor.
 A key that cannot work says why. Letters typed into a box are never shortcuts.
 
 To rebind, name the action in ~config.toml~. An empty list unbinds it. tilik refuses to start with
@@ -17,8 +17,8 @@ an unknown name, an unknown key, or a key that would mean two things on one scre
 
 ~~~toml
 [keys]
-undo = "z"
-forget = ["X", "delete"]
+undo = ["u", "ctrl+y"]
+forget = ["D", "delete"]
 ~~~
 `
 

@@ -2,7 +2,7 @@ package keymap
 
 // The sections for cleaning up and looking around.
 var (
-	Prune    = group(70, "Prune", Everywhere, Lists, Memories)
+	Prune    = group(70, "Prune", Everywhere, Lists, Memories, Narrowing)
 	Atlas    = group(90, "Map", Everywhere, Lists, Memories)
 	Overview = group(100, "Overview", Everywhere, Lists, Memories)
 	Trails   = group(110, "History and relatives", Everywhere, Lists)
@@ -10,9 +10,9 @@ var (
 
 // More keys that act on selected memories.
 var (
-	Organise = Memories.bind("organise", "", "Move or merge the memories; rename and merge tags, projects and namespaces", "o")
-	History  = Memories.bind("history", "", "Show the earlier versions, and return to one", "H")
-	Walk     = Memories.bind("walk", "", "Walk to similar, superseding and linked memories", "w")
+	Organise = Memories.bind("organise", "", "Move or merge; rename tags, projects and namespaces", "o").spare("organise")
+	History  = Memories.bind("history", "", "Show the earlier versions, and return to one", "H").spare("history")
+	Walk     = Memories.bind("walk", "", "Walk to similar, superseding and linked memories", "w").spare("related")
 	Purge    = Memories.bind("purge", "", "In the trash, delete for good", "X")
 )
 
@@ -22,8 +22,8 @@ var (
 	KeepOther = Prune.bind("keep_other", "swap", "Choose another memory as the one to keep", "s")
 	Merge     = Prune.bind("merge", "merge", "Keep one duplicate, and add what the others say to it", "m")
 	Dismiss   = Prune.bind("dismiss", "dismiss", "Leave the memories as they are, and do not suggest this again", "x")
-	Scan      = Prune.bind("scan", "", "Scan again", "c")
-	ToTrash   = Prune.bind("to_trash", "", "Browse the trash", "T")
+	Scan      = Prune.bind("scan", "", "Scan again", "c").spare("scan")
+	ToTrash   = Prune.bind("to_trash", "", "Browse the trash", "T").spare("trash")
 
 	FoldAll = Atlas.bind("fold_all", "fold all", "Fold every branch, or unfold the projects", "z")
 

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -48,10 +47,7 @@ func (m *Model) tabs(style tabStyle) (line string, targets []target) {
 		line = " " + t.Project.Render(t.Strong.Render("tilik")) + " "
 	}
 	for i, screen := range m.s.Screens {
-		number, title, badge := strconv.Itoa(i+1), screen.Title(), ""
-		if keys := m.s.Keys.Keys(keymap.Screen); i < len(keys) {
-			number = keys[i]
-		}
+		number, title, badge := m.s.ScreenKey(i), screen.Title(), ""
 		if badger, ok := screen.(shell.Badger); ok && badger.Badge() > 0 {
 			badge = style.pad + "(" + engine.Number(badger.Badge()) + ")"
 		}
@@ -88,8 +84,8 @@ func (m *Model) banner() []string {
 	return []string{widget.Ends(style.Render(" ▲ "+problems[0].Text), more, m.width)}
 }
 
-// status draws the last message and any slow job. It lies over the bottom border, so that no pane moves.
-func (m *Model) status(room int) []string {
+// status draws the last message and any slow job. One line lies in the bottom border and more get a box over it, so that no pane moves.
+func (m *Model) status(room int) (block []string, x int) {
 	t, width := m.s.Theme, m.width-4
 	var lines []string
 	if message := m.s.Message; message != nil {
@@ -108,12 +104,13 @@ func (m *Model) status(room int) []string {
 	if job := m.s.SlowJob(); job != nil {
 		lines = append(lines, widget.Cut(m.progress(job), width))
 	}
-	lines = lines[:min(len(lines), 5, room)]
-	widest := 0
-	for _, line := range lines {
-		widest = max(widest, widget.Width(line))
+	switch len(lines) {
+	case 0:
+		return nil, 0
+	case 1:
+		return []string{" " + lines[0] + " "}, 1
 	}
-	return widget.Fill(widget.Indent(lines), widest+2, len(lines))
+	return widget.Frame{}.Draw(t, m.width, min(len(lines)+2, 7, room), widget.Indent(lines)), 0
 }
 
 func (m *Model) progress(job *shell.Job) string {
@@ -148,15 +145,30 @@ func (m *Model) footer(withStore bool) string {
 	if help := slices.IndexFunc(actions, func(a keymap.Action) bool { return a.Binding == keymap.Help }); help >= 0 {
 		room -= widget.Width(hint(actions[help]))
 	}
-	line, x := "", 0
+	slices.SortStableFunc(actions, func(a, b keymap.Action) int { return place(a) - place(b) })
+	line, x, full := "", 0, false
 	for _, action := range actions {
 		text := hint(action)
-		if width := widget.Width(text); x+width <= room || action.Binding == keymap.Help {
+		width := widget.Width(text)
+		if full = full || x+width > room; !full || action.Binding == keymap.Help {
 			m.targets = append(m.targets, target{widget.Rect{X: x, Y: m.height - 1, W: width, H: 1}, action.Run})
 			line, x = line+text, x+width
 		}
 	}
 	return widget.Ends(line, store, m.width)
+}
+
+// place orders the footer: the main keys, the spare ones with the screen's own first, and the help.
+func place(a keymap.Action) int {
+	switch {
+	case a.Binding == keymap.Help:
+		return 3
+	case a.Spare && a.Group == keymap.Memories:
+		return 2
+	case a.Spare:
+		return 1
+	}
+	return 0
 }
 
 // distinct keeps the first action of each binding, which is the one that its key runs.

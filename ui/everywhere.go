@@ -22,7 +22,7 @@ func (m *Model) everywhere() []keymap.Action {
 	return append(s.Switching(),
 		keymap.New.Do(func() { form.New(s, draft) }).Unless(s.ReadOnly()),
 		keymap.Undo.Do(func() { act.Undo(s) }).Unless(s.ReadOnly()),
-		keymap.Refresh.Do(s.Reload),
+		keymap.Refresh.Do(func() { s.Say("Reading the store again"); s.Reload() }),
 		keymap.Learn.Do(func() { shell.Visit[shell.Reviewer](s).Learn() }),
 		act.Reflect(s),
 		keymap.Stores.Do(m.chooseStore).Unless(keymap.If(s.Writing(), "A change is still being made")),
@@ -38,17 +38,17 @@ func (m *Model) suspend() keymap.Action { return keymap.Suspend.Do(func() { m.s.
 // showHelp lists the keys that work here, the screen's own first. Choosing one runs it.
 func (m *Model) showHelp() {
 	actions := distinct(m.actions())
-	rank := func(a keymap.Action) int {
-		if a.Group == keymap.Lists {
-			return 1
-		}
-		return -slices.Index(keymap.Groups(), a.Group)
-	}
-	slices.SortStableFunc(actions, func(a, b keymap.Action) int { return rank(a) - rank(b) })
+	sections := []*keymap.Group{nil, keymap.Memories, keymap.Everywhere, keymap.Lists} // nil is the screen's own
+	section := func(a keymap.Action) int { return max(0, slices.Index(sections, a.Group)) }
+	slices.SortStableFunc(actions, func(a, b keymap.Action) int { return section(a) - section(b) })
 	var choices []dialog.Choice
 	for _, action := range actions {
 		choice := dialog.Choice{
-			Key: m.s.Keys.Key(action.Binding), Label: strings.ReplaceAll(action.About, "`", ""), Disabled: action.Disabled, Run: action.Run,
+			Section: "This screen",
+			Key:     m.s.Keys.Key(action.Binding), Label: strings.ReplaceAll(action.About, "`", ""), Disabled: action.Disabled, Run: action.Run,
+		}
+		if section(action) > 0 {
+			choice.Section = action.Group.Title
 		}
 		const keysWidth = 9
 		if all := strings.Join(m.s.Keys.Keys(action.Binding), " "); all != "" && len(all) <= keysWidth {

@@ -34,8 +34,8 @@ func (m *Model) draw() []string {
 		m.topArea = widget.Rect{X: (body.W - width) / 2, Y: body.Y + (body.H-len(block))*2/5, W: width, H: len(block)}
 		widget.Overlay(rows, block, m.topArea.X, m.topArea.Y)
 	}
-	status := m.status(body.H)
-	widget.Overlay(rows, status, 1, len(rows)-len(status))
+	status, x := m.status(body.H)
+	widget.Overlay(rows, status, x, len(rows)-len(status))
 	return append(rows, m.footer(!storeShown))
 }
 

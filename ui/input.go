@@ -98,16 +98,18 @@ func (m *Model) dispatch(msg tea.Msg) {
 	if m.s.Message != nil && m.s.Message.Level != shell.Done {
 		m.s.Message = nil
 	}
-	if key, ok := msg.(tea.KeyPressMsg); ok {
-		if action, ok := m.s.Keys.Find(m.actions(), key.String()); ok {
-			m.s.Pressed = key.String()
-			m.run(action)
-			return
-		}
+	key, isKey := msg.(tea.KeyPressMsg)
+	if action, ok := m.s.Keys.Find(m.actions(), key.String()); ok && isKey {
+		m.s.Pressed = key.String()
+		m.run(action)
+		return
 	}
-	_, pasted := msg.(tea.PasteMsg)
-	if typist, typing := m.typist(); typing || pasted && typist != nil {
+	inDialog := len(m.s.Dialogs()) > 0
+	switch typist, typing := m.typist(); {
+	case typing || typist != nil && (!isKey || inDialog && key.Text != ""): // a letter that is no key of a menu narrows it
 		typist.Type(msg)
+	case isKey && !inDialog && key.Text != "":
+		m.s.Warn(key.String() + " does nothing here. " + m.s.Keys.Key(keymap.Help) + " lists the keys")
 	}
 }
 
@@ -142,8 +144,21 @@ func (m *Model) mouse(at tea.Mouse) {
 	default:
 		return
 	}
-	if m.topArea.Holds(at.X, at.Y) {
+	switch {
+	case m.topArea.Holds(at.X, at.Y):
 		event.X, event.Y = at.X-m.topArea.X, at.Y-m.topArea.Y
 		m.top().Mouse(event)
+	case event.Wheel == 0 && len(m.s.Dialogs()) > 0:
+		m.backOut()
+	}
+}
+
+// backOut does what Esc would in the dialog on top.
+func (m *Model) backOut() {
+	for _, action := range m.actions() {
+		if action.Binding == keymap.Back || action.Binding == keymap.Cancel || action.Binding == keymap.No {
+			action.Run()
+			return
+		}
 	}
 }

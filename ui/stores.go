@@ -27,6 +27,8 @@ func (m *Model) storeLabel(long bool) string {
 		total += " of " + engine.Number(s.Info.Total)
 	}
 	switch {
+	case errors.Is(s.Outage, memory.ErrUnauthorized):
+		state = t.Bad.Render("refused")
 	case s.Outage != nil:
 		state = t.Bad.Render("offline")
 	case s.ReadOnly() != "":

@@ -126,7 +126,40 @@ func TestAnyKeysInAnyWindow(t *testing.T) {
 			require.NotContains(t, frame, secret[:12])
 			require.NotRegexp(t, "[\x00-\x09\x0b-\x1f\u0080-\u009f\u202a-\u202e\u2066-\u2069]", style.ReplaceAllString(d.Styled(), ""))
 			require.NotContains(t, d.Styled(), "\x1b[5m")
+			if d.Quit { // chosen in the help
+				d.Stop()
+				d = uitest.Start(t, e)
+			}
 		}
 		d.Stop()
 	}
+}
+
+func TestHelpHasSectionsAndIsNarrowedByTyping(t *testing.T) {
+	d := uitest.Start(t, uitest.Holding(t, "one", "two")).Press("?").Golden("help").Press("k").On("Search by meaning")
+	d.Press("j", "j", "j", "j", "j").On("Edit in the form").Press("k").On("Show the trash").Click("Selected memories").On("Show the trash")
+	d.Type("undo").On("Undo your last").Lacks("Search by").Press("esc").Shows("Search by")
+	d.Press("d").On("Move to the trash").Press("enter").Shows("Forgot “one”")
+}
+
+func TestAKeyThatDoesNothingSaysSo(t *testing.T) {
+	uitest.Start(t, uitest.Holding(t, "one")).Press("z").Shows("z does nothing here. ? lists the keys").Press("j").Lacks("does nothing")
+}
+
+func TestTheFooterKeepsTheMainKeysAndFillsAWideWindow(t *testing.T) {
+	d := uitest.Start(t, uitest.Holding(t, "one")).Press("/").Type("one").Press("enter").Shows("d forget", "? keys").Lacks("q quit")
+	d.Resize(200, 30).Shows("q quit", "o organise", "H history", "T trash")
+}
+
+func TestDialogsAnswerTheMouse(t *testing.T) {
+	e := uitest.Holding(t, "one", "two")
+	d := uitest.Start(t, e).Press("f").Shows("Never injected").Click("Namespaces").Lacks("Never injected")
+	d.Press("n").Type("words").Click("Browse").Shows("brings the draft back")
+	d.Press("ctrl+a", "d").Click("n no").Lacks("Forget 2")
+	require.Len(t, uitest.Live(t, e), 2)
+	d.Press("d").Click("y yes").Shows("Forgot 2 memories")
+}
+
+func TestALongMessageGetsABox(t *testing.T) {
+	uitest.Start(t, uitest.Holding(t, "one")).Resize(50, 12).Press("A").Golden("long-message")
 }

@@ -44,7 +44,7 @@ func TestKeysTypedAheadActOnTheRowsTheyWouldHaveSeen(t *testing.T) {
 
 func TestTrashRestoresAndRefusesEdits(t *testing.T) {
 	e := uitest.Holding(t, "first", "second")
-	d := uitest.Start(t, e).Press("d", "T").On("first").Shows("In the trash")
+	d := uitest.Start(t, e).Press("d", "T").On("first").Shows("Moved to the trash")
 	d.Press("e").Shows("Restore it first").Press("R").Shows("The trash is empty")
 	assert.Len(t, uitest.Live(t, e), 2)
 }

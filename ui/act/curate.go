@@ -31,9 +31,9 @@ func Curate(s *shell.Shell, on shell.Selection) []keymap.Action {
 	return []keymap.Action{
 		keymap.Edit.Do(func() { form.Edit(s, *on.All()[0]) }).Unless(fixed...).Unless(several),
 		keymap.Editor.Do(func() { form.InEditor(s, *on.All()[0]) }).Unless(fixed...).Unless(several),
+		keymap.Forget.Do(func() { forget(s, on) }).Unless(on.None(), s.ReadOnly(), keymap.If(on.Trashed() != "", "It is in the trash already")),
 		keymap.Tag.Do(func() { tag(s, on) }).Unless(fixed...),
 		pinning,
-		keymap.Forget.Do(func() { forget(s, on) }).Unless(on.None(), s.ReadOnly(), keymap.If(on.Trashed() != "", "It is in the trash already")),
 		keymap.Restore.Do(func() { change(s, on, "Restoring", "Restored", engine.Restoring) }).
 			Unless(on.None(), s.ReadOnly(), keymap.If(on.Trashed() == "", "It is not in the trash")),
 		keymap.Copy.Do(func() { copyEach(s, on, "text", "\n\n", func(m *memory.Memory) string { return m.Content }) }).Unless(on.None()),

@@ -21,6 +21,7 @@ const firstEvents = 200
 
 // Screen lists the journal, newest first.
 type Screen struct {
+	*widget.Sieve
 	s     *shell.Shell
 	panes *widget.Panes
 
@@ -28,6 +29,7 @@ type Screen struct {
 	list     widget.List[*activity.Event]
 	detail   detail
 
+	events   []*activity.Event // before any narrowing
 	shown    showing
 	limit    int
 	series   shell.Latest
@@ -53,6 +55,7 @@ func New(s *shell.Shell) *Screen {
 	a := &Screen{s: s, shown: showings[0], limit: firstEvents}
 	a.list = widget.List[*activity.Event]{ID: id, Row: a.row, Empty: a.empty}
 	a.timeline.Body = &a.list
+	a.Sieve = widget.NewSieve(a.list.Move, func() { a.fill(); a.list.Rewind(); a.panes.Focus = &a.timeline })
 	a.detail.init(s)
 	a.panes = widget.NewPanes(&a.timeline, &a.detail.Pane)
 	return a
@@ -76,7 +79,7 @@ func (a *Screen) Refresh() { a.load(true) }
 
 // Poll follows the hooks while the screen is in view.
 func (a *Screen) Poll(inView bool) {
-	if inView && !a.series.Waiting() {
+	if inView && !a.series.Waiting() && !a.Narrowed() { // narrowing may have read the whole journal
 		a.load(false)
 	}
 }
@@ -90,11 +93,18 @@ func (a *Screen) load(settles bool) {
 	}
 	shell.Ask(a.s, &a.series, func(ctx context.Context) (timeline, error) { return read(ctx, a.s.App.Engine, query, known) },
 		func(read timeline, err error) {
-			a.answered, a.err, a.subjects = true, err, read.subjects
-			if a.list.SetItems(read.events); settles {
+			a.answered, a.err, a.events, a.subjects = true, err, read.events, read.subjects
+			if a.fill(); settles {
 				a.s.SeenFailures()
 			}
 		})
+}
+
+func (a *Screen) fill() {
+	a.list.SetItems(slices.DeleteFunc(slices.Clone(a.events), func(event *activity.Event) bool {
+		sum := summarise(a.s, event)
+		return !a.Passes(sum.kind, sum.who, sum.what, a.subject(event))
+	}))
 }
 
 type timeline struct {
@@ -124,10 +134,16 @@ func read(ctx context.Context, e *engine.Engine, query activity.Query, known map
 }
 
 // Mouse goes to the pane under it.
-func (a *Screen) Mouse(m widget.Mouse) { a.panes.Mouse(m) }
+func (a *Screen) Mouse(m widget.Mouse) {
+	a.Leave()
+	a.panes.Mouse(m)
+}
 
 // Actions returns what can be done with the event under the cursor.
 func (a *Screen) Actions() []keymap.Action {
+	if a.Typing() {
+		return a.Keys()
+	}
 	event, listed := a.list.Current()
 	if !listed {
 		event = &activity.Event{}
@@ -140,10 +156,10 @@ func (a *Screen) Actions() []keymap.Action {
 	}
 	if a.panes.Focus != &a.timeline {
 		actions = append(actions, keymap.Back.Do(func() { a.panes.Focus = &a.timeline }).As("list"))
-	} else if a.shown.kinds != nil {
+	} else if a.shown.kinds != nil && !a.Narrowed() {
 		actions = append(actions, keymap.Back.Do(func() { a.show(showings[0]) }).As("all"))
 	}
-	return slices.Concat(actions, a.panes.Actions(), a.detail.scroll.FromAfar())
+	return slices.Concat(actions, a.Keys(), a.panes.Actions(), a.detail.scroll.FromAfar())
 }
 
 func (a *Screen) open(event *activity.Event) keymap.Action {
@@ -193,7 +209,7 @@ func (a *Screen) chooseKinds() {
 }
 
 func (a *Screen) show(option showing) {
-	a.shown, a.limit, a.answered = option, firstEvents, false
-	a.list.SetItems(nil)
+	a.shown, a.limit, a.answered, a.events = option, firstEvents, false, nil
+	a.fill()
 	a.Refresh()
 }

@@ -60,3 +60,12 @@ func TestAHooksFailureShowsUntilItIsSeen(t *testing.T) {
 	d.Wait(2 * time.Second).Shows("▲ codex's recall failed just now: the store took too long")
 	d.Visit("Activity").Lacks("▲").Press("f", "G", "enter").On("recall: the store took too long").Shows("1 of 1")
 }
+
+func TestNarrowingReachesOldEvents(t *testing.T) {
+	e := uitest.Holding(t)
+	recalled(t, e, "Which port does Postgres use?")
+	for range 250 {
+		recalled(t, e, "yes, go ahead")
+	}
+	open(t, e).Lacks("Postgres").Press("/").Type("postgres").On("Which port").Shows("1 of 1").Press("esc").Shows("1 of 251")
+}

@@ -18,14 +18,14 @@ import (
 func (a *Screen) Draw(width, height int) []string {
 	event, listed := a.list.Current()
 	items := a.list.Items()
-	more := len(items) >= a.limit
-	if more && event == items[len(items)-1] {
+	more := len(a.events) >= a.limit
+	if more && (!listed || event == items[len(items)-1]) {
 		a.limit *= 2
 		a.load(false)
 	}
 	a.detail.show(event)
 	a.detail.Hidden = !listed
-	a.timeline.Title, a.timeline.Foot = a.shown.title, a.list.Position()+keymap.If(more, "+")
+	a.timeline.Title, a.timeline.Foot = a.Label(a.s.Theme, a.shown.title), a.list.Position()+keymap.If(more && listed, "+")
 
 	switch area := (widget.Rect{W: width, H: height}); {
 	case !listed:
@@ -73,14 +73,19 @@ func took(span time.Duration) string {
 	return engine.Number(int(span.Round(time.Millisecond).Milliseconds())) + " ms"
 }
 
+// subject is the title of the one memory that an event changed, or "".
+func (a *Screen) subject(event *activity.Event) string {
+	if event.Change == nil {
+		return ""
+	}
+	return a.subjects[event.Change.ID]
+}
+
 func (a *Screen) row(event *activity.Event, width int) []string {
 	s, t := a.s, a.s.Theme
 	sum := summarise(s, event)
 	left := t.Muted.Render(fmt.Sprintf("%4s ", widget.Age(event.At, s.Now()))) + widget.Fit(sum.style.Render(sum.kind), 7)
-	what := s.Line(sum.what)
-	if event.Change != nil {
-		what += " " + t.Muted.Render(s.Plain(a.subjects[event.Change.ID]))
-	}
+	what := s.Line(sum.what) + " " + t.Muted.Render(s.Plain(a.subject(event)))
 	if width < 56 {
 		return []string{left + what}
 	}
@@ -94,6 +99,8 @@ func (a *Screen) empty(width int) []string {
 		return widget.Notice(t, width, "The journal cannot be read", t.Bad.Render(shell.Explain(a.err)))
 	case !a.answered:
 		return nil
+	case len(a.events) > 0:
+		return widget.NothingPasses(t, width, a.s.Key(keymap.Back))
 	case a.shown.kinds != nil:
 		return widget.Notice(t, width, "None of these so far", a.s.Key(keymap.Back)+" shows everything.")
 	}

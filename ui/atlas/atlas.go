@@ -146,18 +146,15 @@ func (a *Screen) Actions() []keymap.Action {
 		actions = append(actions, keymap.Open.Do(func() { a.panes.Focus = &a.detail.Pane }))
 	default:
 		fold := func() { a.fold(current) }
-		actions = append(actions, keymap.Open.Do(fold).As(keymap.If(!a.unfolded[current.path()], "un")+"fold"), keymap.Mark.Do(fold).As(""))
-	}
-	if current.depth > 0 {
-		actions = append(actions, keymap.Back.Do(func() { a.list.Select(current.parent) }).As("up"))
-	}
-	for i, action := range onMemory {
-		switch action.Binding {
-		case keymap.Walk:
-			onMemory[i] = action.As("relatives")
-		case keymap.History:
-			onMemory[i] = action.As("history")
+		label, arrow := "unfold", keymap.Right
+		if a.unfolded[current.path()] {
+			label, arrow = "fold", keymap.Left
 		}
+		actions = append(actions, keymap.Open.Do(fold).As(label), keymap.Mark.Do(fold).As(""), arrow.Do(fold))
+	}
+	up := func() { a.list.Select(current.parent) }
+	if actions = append(actions, keymap.Left.Do(up)); current.depth > 0 {
+		actions = append(actions, keymap.Back.Do(up).As("up"))
 	}
 	return slices.Concat(actions, []keymap.Action{keymap.FoldAll.Do(a.foldAll)}, onMemory, a.panes.Actions(), a.detail.Scroll.FromAfar())
 }

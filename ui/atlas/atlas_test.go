@@ -24,5 +24,6 @@ func TestTheTreeFoldsAndActsOnMemories(t *testing.T) {
 	}
 	app := uitest.Start(t, e).Press("6").On("here").Press("j", "enter").Golden("unfolded")
 	app.Press("j").On("Backups").Press("d").Lacks("● Backups").On("索引").Press("esc").On("#db")
+	app.Press("left").On("▸ #db").Press("right").On("▾ #db").Press("j", "h").On("#db")
 	app.Press("z").Lacks("#db").Press("z").Shows("#db", "other fact").Resize(24, 7).Frame()
 }

@@ -11,12 +11,16 @@ import (
 
 // Draw sets the tree beside its inspector.
 func (a *Screen) Draw(width, height int) []string {
-	a.panes.PlacePair(&a.tree, &a.detail.Pane, widget.Rect{W: width, H: height})
-	a.tree.Note, a.tree.Foot = "bars weigh importance", a.list.Position()
+	area := widget.Rect{W: width, H: height}
 	current, ok := a.list.Current()
-	if !ok {
-		a.detail.Show(nil)
-	} else if a.detail.Show(current.Memory); current.Memory == nil {
+	a.tree.Note, a.tree.Foot = keymap.If(ok, "bars weigh importance"), a.list.Position()
+	if a.detail.Hidden = !ok; !ok {
+		a.panes.Focus = &a.tree
+		a.panes.Place(&a.tree, area)
+		return a.panes.Draw(a.s.Theme, height)
+	}
+	a.panes.PlacePair(&a.tree, &a.detail.Pane, area)
+	if a.detail.Show(current.Memory); current.Memory == nil {
 		a.detail.Title = a.s.Line(current.Name)
 		a.detail.Scroll.About(current.path())
 	}

@@ -28,6 +28,8 @@ type Screen struct {
 	typing bool
 	order  memory.Order
 	limit  int
+	// literal lists the memories that hold every word, in place of a ranking, and marking marks them when they come.
+	literal, marking bool
 
 	series  shell.Latest
 	found   found  // the answer on screen
@@ -113,17 +115,21 @@ func (b *Screen) Actions() []keymap.Action {
 	search := []keymap.Action{keymap.Search.Do(func() { b.typing, b.panes.Focus = true, &b.results })}
 	narrowing := []keymap.Action{
 		keymap.Filter.Do(b.chooseFilter),
+		keymap.Scope.Do(b.chooseProject),
 		keymap.Sort.Do(b.chooseOrder).Unless(keymap.If(b.found.text != "", "Search results are sorted by how well they match")),
 		keymap.Trash.Do(func() { b.toggleWord(trashWord) }),
 	}
 	create := keymap.New.Do(func() { form.New(s, b.template()) }).As("new").Unless(s.ReadOnly())
+	if b.box.Value() != "" || b.list.Marked() > 0 {
+		create = create.As("") // room for the keys that act on what was found
+	}
 	toList := func() { b.panes.Focus = &b.results }
 
 	switch b.panes.Focus {
 	case &b.results:
 		open := keymap.Open.Do(func() { b.panes.Focus = &b.detail.Pane }).Unless(b.selection().None())
 		return slices.Concat(search, b.unmarking(), b.backOut(), []keymap.Action{create, open}, s.ActionsOn(b.selection()),
-			narrowing, b.panes.Actions(), b.detail.Scroll.FromAfar())
+			narrowing, b.markMatches(), b.panes.Actions(), b.detail.Scroll.FromAfar())
 	case &b.detail.Pane:
 		return slices.Concat([]keymap.Action{keymap.Back.Do(toList).As("list"), create}, s.ActionsOn(b.selection()), search, narrowing, b.panes.Actions())
 	}

@@ -113,3 +113,29 @@ func TestMouse(t *testing.T) {
 	d.Click("forget").Shows("Forgot “second”")
 	d.Click("Review").Shows("To review")
 }
+
+func TestMarkingAllOfASearchTakesWhatHoldsEveryWord(t *testing.T) {
+	texts := []string{"a walrus alone", "tusks alone"}
+	for i := range 120 {
+		texts = append(texts, fmt.Sprint("walrus tusk number ", i))
+	}
+	e := uitest.Holding(t, texts...)
+	d := uitest.Start(t, e).Press("/").Type("walrus tusks").Press("enter").Shows("1 of 50+")
+	d.Burst("ctrl+a", "d").Settle().Shows("Forget 120 memories?").Press("y").Shows("Nothing matches")
+	assert.Len(t, uitest.Live(t, e), 2)
+	d.Press("esc", "/").Type("walrus tusks").Press("enter", "ctrl+a").Shows("None holds every word", "2 marked")
+	d.Press("ctrl+a").Lacks("2 marked")
+}
+
+func TestAProjectIsChosenByNameAndTheSearchStays(t *testing.T) {
+	d := uitest.Start(t, uitest.Samples(t)).Press("/").Type("cache").Press("enter").Lacks("CDN")
+	d.Press("P").On("paygate").Type("storef").Press("enter").Shows("/ cache", "› storefront", "CDN")
+	d.Press("P", "g", "enter", "esc").Shows("╭ Memories ─")
+}
+
+func TestEnterTakesASuggestionThatWasPicked(t *testing.T) {
+	e := uitest.Holding(t, "one")
+	uitest.Add(t, e, memory.Memory{Content: "two", Tags: []string{"database", "datadog"}, CreatedAt: uitest.Epoch.AddDate(0, 0, -1)})
+	uitest.Start(t, e).Press("t").Type("data").Press("down", "enter", "enter").Press("t").Type("dat").Press("enter")
+	assert.Equal(t, []string{"datadog", "dat"}, uitest.Live(t, e)[0].Tags)
+}

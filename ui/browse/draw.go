@@ -79,6 +79,8 @@ func (b *Screen) label(width int) {
 	switch {
 	case b.s.Loading && !b.s.State.Complete:
 		pane.Note = "loading"
+	case f.literal:
+		pane.Note = "every word"
 	case f.text != "" && f.degraded != "":
 		pane.Note = "keywords only"
 	case f.text == "" && f.order != memory.Newest && f.answered:
@@ -141,7 +143,7 @@ func (b *Screen) row(m *memory.Memory, width int) []string {
 	row := inspect.Row{Lines: b.list.RowHeight, Project: b.found.filter.Project == "", Marker: b.found.marker}
 	if cosine, ok := b.found.similarity[m.ID]; ok {
 		row.Right = widget.Similarity(b.s.Theme, cosine)
-	} else if b.found.text != "" {
+	} else if b.found.text != "" && !b.found.literal {
 		row.Right = b.s.Theme.Muted.Render("  by words") // a server gives no similarity for these
 	}
 	return row.Draw(b.s, m, width)
@@ -173,10 +175,14 @@ func (b *Screen) welcome(width int) []string {
 	s, t := b.s, b.s.Theme
 	lines := widget.Notice(t, width, "No memories yet", "")
 	lines = lines[:len(lines)-1]
+	first := [2]string{s.Keys.Key(keymap.Learn), "Learn from past conversations"}
+	if key, waiting := s.AwaitingReview(); waiting > 0 {
+		first = [2]string{key, "Review the " + engine.Plural(waiting, "takeaway that waits", "takeaways that wait")}
+	}
 	for _, step := range [][2]string{
-		{s.Keys.Key(keymap.Learn), "Learn from your agents' past conversations"},
+		first,
 		{s.Keys.Key(keymap.New), "Write the first one yourself"},
-		{"tilik connect", "Let pi, omp, Claude Code or Codex save and recall"},
+		{"tilik connect", "Let your agents save and recall"},
 		{"tilik demo", "Look around a store of samples"},
 	} {
 		lines = append(lines, widget.Labelled(t, t.Key.Render(step[0]), step[1], 15, width)...)

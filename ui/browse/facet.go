@@ -13,7 +13,7 @@ import (
 // Rows that are no name. A control character keeps them apart from any that a store could hold.
 const (
 	all  = "\x00all"
-	none = "\x00none"
+	none = "\x00no project"
 )
 
 // facet is a pane of names with counts. The row under its cursor narrows the list.
@@ -72,12 +72,16 @@ func (f *facet) keep() {
 	f.changed()
 }
 
-func (f *facet) row(c catalog.Count, width int) []string {
-	t, name := f.s.Theme, f.s.Line(c.Name)
-	current, _ := f.Current()
-	if c.Name == none {
-		name = "no project"
+func (f *facet) name(c catalog.Count) string {
+	if c.Name == all || c.Name == none {
+		return c.Name[1:]
 	}
+	return f.s.Line(c.Name)
+}
+
+func (f *facet) row(c catalog.Count, width int) []string {
+	t, name := f.s.Theme, f.name(c)
+	current, _ := f.Current()
 	switch {
 	case slices.Contains(f.kept, c.Name):
 		name = t.Title.Render("✓ " + name)

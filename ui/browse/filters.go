@@ -64,6 +64,19 @@ func (b *Screen) chooseFilter() {
 	dialog.Menu(b.s, "Filter", choices)
 }
 
+// chooseProject reaches one among hundreds by typing, and keeps the search.
+func (b *Screen) chooseProject() {
+	var choices []dialog.Choice
+	current, _ := b.projects.Current()
+	for _, project := range b.projects.Items() {
+		choices = append(choices, dialog.Choice{
+			Label: b.projects.name(project), Note: engine.Number(project.Count), On: project.Name == current.Name,
+			Run: func() { b.projects.choose(project.Name); b.ask() },
+		})
+	}
+	dialog.Menu(b.s, "Project", choices)
+}
+
 func (b *Screen) chooseOrder() {
 	labels := map[memory.Order]string{memory.Newest: "Date, newest first", memory.MostUsed: "Use by agents", memory.MostImportant: "Importance"}
 	var choices []dialog.Choice

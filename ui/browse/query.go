@@ -15,12 +15,13 @@ import (
 
 // query is all that decides the rows.
 type query struct {
-	filter memory.Filter
-	text   string // what is left of the search box after its filter words
-	order  memory.Order
-	limit  int    // of search results
-	tag    string // the part of the filter that the cursor in Tags gives
-	home   string // the project to start on, if it has memories
+	filter  memory.Filter
+	text    string // what is left of the search box after its filter words
+	order   memory.Order
+	limit   int    // of search results
+	literal bool   // only the memories that hold every word
+	tag     string // the part of the filter that the cursor in Tags gives
+	home    string // the project to start on, if it has memories
 }
 
 // found is the answer to a query.
@@ -48,7 +49,7 @@ func (b *Screen) query() (query, error) {
 		base.Project, base.NoProject = "", true
 	}
 	filter, text, err := memory.ParseFilter(base, b.box.Value(), b.s.Now())
-	q := query{filter: filter, text: text, order: b.order, limit: b.limit}
+	q := query{filter: filter, text: text, order: b.order, limit: b.limit, literal: b.literal}
 	if strings.TrimSpace(text) == "" {
 		q.text = ""
 	}
@@ -74,6 +75,7 @@ func (b *Screen) ask() { b.askAfter(0) }
 
 func (b *Screen) askAfter(pause time.Duration) {
 	b.settled, b.rewind, b.limit = true, true, firstHits
+	b.literal, b.marking = false, false
 	b.run(pause)
 }
 
@@ -99,6 +101,10 @@ func find(ctx context.Context, s *shell.Shell, q query, before found) (found, er
 	}
 	if q.text == "" {
 		f.rows = f.view.Memories
+		return f, nil
+	}
+	// If none holds every word, the ranking stays. Once they are listed, forgetting them all leaves an empty list.
+	if f.literal = q.literal && (f.holdingEveryWord(ctx) || before.literal); f.literal {
 		return f, nil
 	}
 	return f, f.search(ctx, s)
@@ -138,6 +144,9 @@ func (b *Screen) show(f found, err error) {
 
 	if b.list.SetItems(f.rows); b.rewind {
 		b.list.Rewind()
+	}
+	if b.literal = f.literal; b.marking {
+		b.markFound()
 	}
 	if b.rewind = false; b.stale {
 		b.run(0)

@@ -31,7 +31,9 @@ func (f *found) search(ctx context.Context, s *shell.Shell) error {
 }
 
 // capped reports whether the search may have more results than are listed.
-func (b *Screen) capped() bool { return b.found.text != "" && len(b.list.Items()) >= b.found.limit }
+func (b *Screen) capped() bool {
+	return b.found.text != "" && !b.found.literal && len(b.list.Items()) >= b.found.limit
+}
 
 func (b *Screen) extendSearch() {
 	items := b.list.Items()

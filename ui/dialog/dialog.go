@@ -19,24 +19,51 @@ type question struct {
 	s           *shell.Shell
 	title, text string
 	yes         func()
+	harmless    bool
+	answersAt   int // their row
 }
 
 // Confirm asks before something that is hard to take back. Enter says no.
-func Confirm(s *shell.Shell, title, text string, yes func()) { s.Open(&question{s, title, text, yes}) }
-
-func (q *question) Actions() []keymap.Action {
-	return []keymap.Action{
-		keymap.Yes.Do(func() { q.s.Close(q); q.yes() }),
-		keymap.No.Do(func() { q.s.Close(q) }),
-	}
+func Confirm(s *shell.Shell, title, text string, yes func()) {
+	s.Open(&question{s: s, title: title, text: text, yes: yes})
 }
 
-func (q *question) Mouse(widget.Mouse) {}
+// Offer asks before something that does no harm. Enter says yes.
+func Offer(s *shell.Shell, title, text string, yes func()) {
+	s.Open(&question{s: s, title: title, text: text, yes: yes, harmless: true})
+}
+
+func (q *question) agree() {
+	q.s.Close(q)
+	q.yes()
+}
+
+func (q *question) Actions() []keymap.Action {
+	actions := []keymap.Action{keymap.Yes.Do(q.agree)}
+	if q.harmless {
+		actions = append(actions, keymap.Accept.Do(q.agree).As("yes"))
+	}
+	return append(actions, keymap.No.Do(func() { q.s.Close(q) }))
+}
+
+func (q *question) yesButton() string { return q.s.Key(keymap.Yes) + " yes   " }
+
+func (q *question) Mouse(m widget.Mouse) {
+	const margin = 2
+	switch {
+	case m.Wheel != 0 || m.Y != q.answersAt:
+	case m.X < margin+widget.Width(q.yesButton()):
+		q.agree()
+	default:
+		q.s.Close(q)
+	}
+}
 
 func (q *question) Draw(width, height int) []string {
 	width = min(width, usualWidth)
 	lines := append([]string{""}, widget.Wrap(q.text, width-4)...)
-	lines = append(lines[:min(len(lines), max(0, height-4))], "", q.s.Key(keymap.Yes)+" yes    "+q.s.Key(keymap.No)+" no")
+	lines = append(lines[:min(len(lines), max(0, height-4))], "", q.yesButton()+" "+q.s.Key(keymap.No)+" no")
+	q.answersAt = len(lines)
 	return box(q.s, q.title, width, height, lines)
 }
 
@@ -61,7 +88,7 @@ func Page(s *shell.Shell, title string, content func(width int) []string, extra 
 // Closers returns the keys that close a dialog in which nothing is typed.
 func Closers(s *shell.Shell, dialog shell.View) []keymap.Action {
 	shut := func() { s.Close(dialog) }
-	return []keymap.Action{keymap.Back.Do(shut).As("close"), keymap.Quit.Do(shut)}
+	return []keymap.Action{keymap.Back.Do(shut).As("close"), keymap.Quit.Do(shut).As("")}
 }
 
 func (p *page) Actions() []keymap.Action {

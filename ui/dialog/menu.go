@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	tea "charm.land/bubbletea/v2"
-
 	"tilik/keymap"
 	"tilik/ui/shell"
 	"tilik/ui/widget"
@@ -13,48 +11,71 @@ import (
 
 // Choice is one row of a menu.
 type Choice struct {
+	Section  string // a heading over the choices that share it
 	Key      string // shown before the label
 	Label    string
 	Note     string // shown at the right
 	On       bool   // it is in effect now
 	Disabled string // why it cannot be chosen
-	Run      func()
+	Run      func() // nil only in the menu's own rows for headings
 }
 
 type menu struct {
+	*widget.Sieve
 	s        *shell.Shell
 	title    string
-	all      []*Choice
-	list     widget.List[*Choice]
-	filter   *widget.Line
-	typing   bool
+	all      []Choice
+	list     widget.List[Choice]
+	rows     int // before any narrowing
 	keyWidth int
 	width    int
 }
 
-// Menu offers choices, starting on the first that is On. The search key narrows a long one.
+// Menu offers choices, starting on the first that is On. Typing narrows it.
 func Menu(s *shell.Shell, title string, choices []Choice) {
-	m := &menu{s: s, title: title, filter: widget.NewLine("", "")}
-	for i := range choices {
-		choice := &choices[i]
-		m.all = append(m.all, choice)
+	m := &menu{s: s, title: title, all: choices}
+	for _, choice := range choices {
 		m.keyWidth = max(m.keyWidth, widget.Width(choice.Key))
 		m.width = max(m.width, widget.Width(choice.Label)+widget.Width(choice.Note))
 	}
-	m.list = widget.List[*Choice]{
-		ID:  func(c *Choice) string { return c.Key + "\x00" + c.Label },
-		Row: m.row, Clicked: m.choose,
+	m.list = widget.List[Choice]{
+		ID:  func(c Choice) string { return c.Key + "\x00" + c.Label },
+		Row: m.row, Clicked: m.choose, Heading: func(c Choice) bool { return c.Run == nil },
 		Empty: func(int) []string { return []string{s.Theme.Muted.Render("Nothing matches")} },
 	}
-	m.list.SetItems(m.all)
+	m.Sieve = widget.NewSieve(m.list.Move, m.fill)
+	m.fill()
+	m.rows = len(m.list.Items())
 	m.list.Move(slices.IndexFunc(choices, func(c Choice) bool { return c.On }))
 	s.Open(m)
 }
 
-func (m *menu) row(c *Choice, width int) []string {
+// fill lists the choices under their headings, with the cursor on the first, or on the one whose key was typed.
+func (m *menu) fill() {
+	var rows []Choice
+	section := ""
+	for _, c := range m.all {
+		if !m.Passes(c.Key, c.Label) {
+			continue
+		}
+		if c.Section != section {
+			section, rows = c.Section, append(rows, Choice{Label: c.Section})
+		}
+		rows = append(rows, c)
+	}
+	m.list.SetItems(rows)
+	m.list.Rewind()
+	if at := slices.IndexFunc(rows, func(c Choice) bool { return slices.Contains(strings.Fields(c.Key), m.Typed()) }); at >= 0 {
+		m.list.Select(m.list.ID(rows[at]))
+	}
+}
+
+func (m *menu) row(c Choice, width int) []string {
 	t := m.s.Theme
 	lead, label := "  ", c.Label
 	switch {
+	case c.Run == nil:
+		return []string{widget.Heading(t, label, width)}
 	case c.On:
 		lead = t.Good.Render("✓ ")
 	case m.keyWidth > 0:
@@ -66,7 +87,7 @@ func (m *menu) row(c *Choice, width int) []string {
 	return []string{widget.Ends(lead+label, t.Muted.Render(c.Note), width)}
 }
 
-func (m *menu) choose(c *Choice) {
+func (m *menu) choose(c Choice) {
 	if c.Disabled != "" {
 		m.s.Warn(c.Disabled)
 		return
@@ -75,40 +96,18 @@ func (m *menu) choose(c *Choice) {
 	c.Run()
 }
 
-func (m *menu) Typing() bool { return m.typing }
-
-func (m *menu) Type(msg tea.Msg) {
-	m.typing = true
-	m.filter.Type(msg)
-	m.narrow()
-}
-
-func (m *menu) narrow() {
-	word := strings.ToLower(m.filter.Value())
-	m.list.SetItems(slices.DeleteFunc(slices.Clone(m.all), func(c *Choice) bool {
-		return !strings.Contains(strings.ToLower(c.Key+" "+c.Label), word)
-	}))
-	m.list.Rewind()
-}
-
 func (m *menu) Actions() []keymap.Action {
 	choose := func() {
 		if c, ok := m.list.Current(); ok {
 			m.choose(c)
 		}
 	}
-	if m.typing {
-		return []keymap.Action{
-			keymap.Accept.Do(choose).As("choose"),
-			keymap.Cancel.Do(func() { m.typing = false; m.filter.SetValue(""); m.narrow() }),
-			keymap.NextChoice.Do(func() { m.list.Move(1) }), keymap.PrevChoice.Do(func() { m.list.Move(-1) }),
-		}
+	if m.Typing() {
+		return append([]keymap.Action{keymap.Accept.Do(choose).As("choose")}, m.Keys()...)
 	}
 	return slices.Concat([]keymap.Action{
-		keymap.Open.Do(choose).As("choose"), keymap.Mark.Do(choose).As(""),
-		keymap.Search.Do(func() { m.typing = true }).As("narrow"),
-		keymap.Help.Do(func() { m.s.Close(m) }).As(""),
-	}, Closers(m.s, m), m.list.Actions())
+		keymap.Open.Do(choose).As("choose"), keymap.Mark.Do(choose).As(""), keymap.Help.Do(func() { m.s.Close(m) }).As(""),
+	}, m.Keys(), Closers(m.s, m), m.list.Actions())
 }
 
 func (m *menu) Mouse(event widget.Mouse) {
@@ -119,18 +118,15 @@ func (m *menu) Mouse(event widget.Mouse) {
 
 func (m *menu) Draw(width, height int) []string {
 	t := m.s.Theme
-	width = min(width, max(40, m.keyWidth+m.width+10))
-	height = min(height, max(1, len(m.all))+2)
-	lines, bar := m.list.Draw(t, width-2, max(1, height-2), true)
-	frame := widget.Frame{Title: m.title, Focused: true, Thumb: bar}
-	if m.typing {
-		frame.Title += " / " + m.filter.Value() + widget.Caret
+	const leastMargins = 10 // slivers of the screen beside it would read as its own borders
+	if wanted := max(40, m.keyWidth+m.width+10, widget.Width(m.title)+16); wanted+leastMargins <= width {
+		width = wanted
 	}
+	height = min(height, max(1, m.rows)+2)
+	lines, bar := m.list.Draw(t, width-2, max(1, height-2), true)
+	frame := widget.Frame{Title: m.Label(t, m.title), Focused: true, Thumb: bar}
 	if c, ok := m.list.Current(); ok {
 		frame.Foot = c.Disabled
-	}
-	if frame.Foot == "" && bar != (widget.Span{}) {
-		frame.Foot = m.list.Position()
 	}
 	return frame.Draw(t, width, height, lines)
 }

@@ -47,15 +47,15 @@ func fields(s *shell.Shell, m *memory.Memory) []*field {
 		return nil
 	}
 	return []*field{
-		naming(line("Type", m.Type, memory.DefaultType, "", func(m *memory.Memory, text string) error {
+		naming(line("Type", m.Type, memory.DefaultType, "Empty the field to see the types", func(m *memory.Memory, text string) error {
 			return setType(m, text, types())
 		}), types),
-		naming(line("Project", m.Project(), "none, so every project sees it", "", func(m *memory.Memory, text string) error {
+		naming(line("Project", m.Project(), "none, so every project sees it", "Empty it to share the memory with every project", func(m *memory.Memory, text string) error {
 			m.SetProject(text)
 			return nil
 		}), func() []string { return s.Names.Projects }),
 		tags,
-		naming(line("Namespace", m.Namespace, s.Line(s.App.Namespace()), "", func(m *memory.Memory, text string) error {
+		naming(line("Namespace", m.Namespace, s.Line(s.App.Namespace()), "Agents recall from "+s.Line(s.App.Namespace())+" only", func(m *memory.Memory, text string) error {
 			m.Namespace = cmp.Or(text, s.App.Namespace())
 			return nil
 		}), func() []string { return s.Names.Namespaces }),

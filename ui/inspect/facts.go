@@ -101,9 +101,9 @@ func warnings(s *shell.Shell, m *memory.Memory, width int) []string {
 	var text string
 	switch {
 	case m.Forgotten:
-		text = "In the trash"
+		text = "Moved to the trash"
 		if !m.ForgottenAt.IsZero() {
-			text += " since " + widget.Ago(m.ForgottenAt, s.Now())
+			text += " " + widget.Ago(m.ForgottenAt, s.Now())
 		}
 		if m.ForgetReason != "" {
 			text += ": " + s.Line(m.ForgetReason)

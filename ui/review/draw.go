@@ -25,7 +25,7 @@ func (r *Screen) Draw(width, height int) []string {
 		r.panes.Focus = &r.queue
 		r.panes.Place(&r.queue, area)
 	case width >= 72 && height >= 14:
-		top, bottom := area.Top(min(height*2/5, max(8, len(r.list.Items())+3)))
+		top, bottom := area.Top(min(height*2/5, max(8, len(r.loaded.items)+3)))
 		left, right := bottom.Left(width * 45 / 100)
 		r.panes.Place(&r.queue, top)
 		r.panes.Place(&r.takeaway.Pane, left)
@@ -42,9 +42,10 @@ func (r *Screen) label() {
 	r.queue.Title, r.queue.Note, r.queue.Foot = "To review", "no keep rate yet", r.list.Position()
 	if r.skipped {
 		r.queue.Title = "Skipped turns"
-	} else if older := r.loaded.waiting - len(r.list.Items()); older > 0 && len(r.list.Items()) > 0 {
+	} else if older := r.loaded.waiting - len(r.loaded.items); older > 0 && len(r.list.Items()) > 0 {
 		r.queue.Foot += ", and " + engine.Number(older) + " older"
 	}
+	r.queue.Title = r.Label(r.s.Theme, r.queue.Title)
 	if rate, known := r.loaded.KeepRate(); known {
 		r.queue.Note = fmt.Sprintf("keep rate %.0f%% (%s of %s)", 100*rate, engine.Number(r.loaded.Kept), engine.Number(r.loaded.Kept+r.loaded.Rejected))
 	}
@@ -87,6 +88,8 @@ func (r *Screen) empty(width int) []string {
 		return widget.Notice(t, width, "The queue cannot be read", t.Bad.Render(shell.Explain(r.loaded.err)))
 	case !r.loaded.answered || s.Loading:
 		return []string{"", t.Muted.Render("Loading…")}
+	case len(r.loaded.items) > 0:
+		return widget.NothingPasses(t, width, s.Key(keymap.Back))
 	case r.learning:
 		return widget.Notice(t, width, "Reading past conversations", t.Muted.Render("Takeaways appear here as they are found."))
 	case r.skipped:

@@ -25,10 +25,10 @@ func (r *Screen) Learn() {
 	}
 	shell.Go(r.s, func(context.Context) ([]transcript.File, error) { return learn.Find(), nil }, func(files []transcript.File, _ error) {
 		if len(files) == 0 {
-			r.s.Warn("Found no transcripts of Claude Code, Codex, pi or omp on this machine. `tilik learn PATH` reads others")
+			r.s.Warn("Found no transcripts of Claude Code, Codex, pi or omp on this machine. tilik learn PATH reads others")
 			return
 		}
-		dialog.Confirm(r.s, "Learn from past conversations?", describe(files)+
+		dialog.Offer(r.s, "Learn from past conversations?", describe(files)+
 			"\n\nThey are read on this machine. What seems worth keeping waits in Review, and reaches no store until you keep it.",
 			func() { r.learn(files) })
 	})

@@ -15,6 +15,7 @@ import (
 
 // Screen lists the queue over each item's takeaway and the turn that it came from.
 type Screen struct {
+	*widget.Sieve
 	s     *shell.Shell
 	panes *widget.Panes
 
@@ -43,6 +44,7 @@ func New(s *shell.Shell) *Screen {
 	r := &Screen{s: s}
 	r.list = widget.List[*review.Item]{ID: func(item *review.Item) string { return item.Key }, Row: r.row, Empty: r.empty, Markable: true}
 	r.queue.Body = &r.list
+	r.Sieve = widget.NewSieve(r.list.Move, func() { r.fill(); r.list.Rewind(); r.panes.Focus = &r.queue })
 	r.takeaway.init(s)
 	r.turn.init(s)
 	r.panes = widget.NewPanes(&r.queue, &r.takeaway.Pane, &r.turn.Pane)
@@ -79,12 +81,18 @@ func (r *Screen) load(inView, settles bool) {
 		if r.loaded, r.loaded.err = l, err; !inView {
 			return
 		}
-		r.list.SetItems(l.items)
+		r.fill()
 		if at := slices.IndexFunc(l.items, func(item *review.Item) bool { return item.Memory.ID == s.Touched }); at >= 0 && s.Touched != "" {
 			r.list.Select(l.items[at].Key)
 		}
 		s.Touched = ""
 	})
+}
+
+func (r *Screen) fill() {
+	r.list.SetItems(slices.DeleteFunc(slices.Clone(r.loaded.items), func(item *review.Item) bool {
+		return !r.Passes(string(item.Kind), item.Agent, item.Memory.Project(), item.Memory.Type, item.Memory.Content)
+	}))
 }
 
 // mostSaved is how many auto-saves are listed at once. Older ones are counted, and move up as these are decided.
@@ -118,13 +126,20 @@ func read(ctx context.Context, s *shell.Shell, inView, skipped bool) (loaded, er
 }
 
 // Mouse goes to the pane under it.
-func (r *Screen) Mouse(m widget.Mouse) { r.panes.Mouse(m) }
+func (r *Screen) Mouse(m widget.Mouse) {
+	r.Leave()
+	r.panes.Mouse(m)
+}
 
 // Actions returns the decisions, which work from any pane.
 func (r *Screen) Actions() []keymap.Action {
+	if r.Typing() {
+		return r.Keys()
+	}
 	toggle := keymap.Skipped.Do(func() {
 		r.skipped, r.loaded.answered, r.panes.Focus = !r.skipped, false, &r.queue
-		r.list.SetItems(nil)
+		r.loaded.items = nil
+		r.fill()
 		r.Refresh()
 	})
 	actions := r.decisions()
@@ -133,7 +148,7 @@ func (r *Screen) Actions() []keymap.Action {
 	} else {
 		actions = append(actions, keymap.Back.Do(func() { r.panes.Focus = &r.queue }).As("list"))
 	}
-	actions = slices.Concat(actions, r.panes.Actions(), r.turn.scroll.FromAfar())
+	actions = slices.Concat(actions, r.panes.Actions(), r.Keys(), r.turn.scroll.FromAfar())
 	if r.skipped {
 		return append(actions, keymap.Back.Do(toggle.Run), toggle.As("queue"))
 	}

@@ -86,7 +86,7 @@ func TestTheEmptyAppLearnsIntoReviewAndNotIntoTheStore(t *testing.T) {
 		t.Setenv(name, "")
 	}
 	e := uitest.Holding(t)
-	d := uitest.Start(t, e).Shows("Learn from your agents").Press("L").Shows("Found no transcripts")
+	d := uitest.Start(t, e).Shows("Learn from past").Press("L").Shows("Found no transcripts")
 
 	dir := filepath.Join(home, ".claude", "projects", "shop")
 	require.NoError(t, os.MkdirAll(dir, 0o700))
@@ -94,8 +94,19 @@ func TestTheEmptyAppLearnsIntoReviewAndNotIntoTheStore(t *testing.T) {
 		`{"type":"user","sessionId":"s","cwd":"/src/shop","timestamp":"2026-06-14T10:00:00Z","message":{"role":"user","content":"Why are payouts sent twice?"}}
 {"type":"assistant","sessionId":"s","cwd":"/src/shop","timestamp":"2026-06-14T10:01:00Z","message":{"role":"assistant","stop_reason":"end_turn","content":[{"type":"text","text":%q}]}}
 `, explained), 0o600))
-	d.Press("L").Shows("Found 1 transcript").Press("y").On("held")
+	d.Press("L").Shows("Found 1 transcript").Press("enter").On("held")
+	d.Press("1").Shows("3              Review the 1 takeaway that waits").Press("3")
 	require.Empty(t, uitest.Live(t, e))
 	d.Press("a")
 	assert.Equal(t, "shop", uitest.Live(t, e)[0].Project())
+}
+
+func TestTheQueueIsNarrowedForADecisionInBulk(t *testing.T) {
+	e := uitest.Holding(t)
+	for i, project := range []string{"shop", "blog", "shop"} {
+		uitest.Add(t, e, memory.Memory{Content: fmt.Sprint("Takeaway ", i), Tags: []string{memory.AutoSaveTag, "project:" + project}})
+	}
+	d := uitest.Start(t, e).Press("3", "/").Type("SHOP").Shows("To review / SHOP", "1 of 2").Lacks("blog", "older")
+	d.Press("enter", "ctrl+a", "d", "y").Shows("No row holds those words").Press("esc").On("Takeaway 1")
+	assert.Len(t, uitest.Live(t, e), 1)
 }

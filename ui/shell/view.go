@@ -2,6 +2,7 @@ package shell
 
 import (
 	"slices"
+	"strconv"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -77,13 +78,18 @@ func (s *Shell) Position() int { return s.current }
 //
 //	shell.Visit[shell.Browser](s).Reveal(id)
 func Visit[T any](s *Shell) T {
+	screen, position := first[T](s)
+	s.dialogs = nil
+	s.Show(position)
+	return screen
+}
+
+func first[T any](s *Shell) (T, int) {
 	position := slices.IndexFunc(s.Screens, func(screen Screen) bool {
 		_, is := screen.(T)
 		return is
 	})
-	s.dialogs = nil
-	s.Show(position)
-	return s.Current().(T)
+	return s.Screens[position].(T), position
 }
 
 // Browser is the Browse screen.
@@ -102,8 +108,23 @@ type Previewer interface {
 
 // Reviewer is the Review screen.
 type Reviewer interface {
+	Badger
 	// Learn reads past transcripts into it.
 	Learn()
+}
+
+// ScreenKey names the key that goes to the screen at a position.
+func (s *Shell) ScreenKey(position int) string {
+	if keys := s.Keys.Keys(keymap.Screen); position < len(keys) {
+		return keys[position]
+	}
+	return strconv.Itoa(position + 1)
+}
+
+// AwaitingReview returns the key of the Review screen, and how much waits there.
+func (s *Shell) AwaitingReview() (key string, waiting int) {
+	reviewer, position := first[Reviewer](s)
+	return s.ScreenKey(position), reviewer.Badge()
 }
 
 // Switching returns the keys that go to another screen.

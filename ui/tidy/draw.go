@@ -23,7 +23,12 @@ func (p *Screen) Draw(width, height int) []string {
 	p.followGroup()
 	area := widget.Rect{W: width, H: height}
 	lists, detail := area.Top(max(len(p.groups.Items())+2, height*2/5))
+	if p.detail.Hidden = len(p.list.Items()) == 0; p.detail.Hidden && p.panes.Focus == &p.detail.Pane {
+		p.panes.Focus = &p.listPane
+	}
 	switch {
+	case len(p.found) == 0:
+		lists, detail = area, widget.Rect{}
 	case width >= columnsFrom:
 		lists, detail = area.Left(min(width/2, 110))
 	case detail.H < 6 && p.panes.Focus == &p.detail.Pane:
@@ -54,7 +59,7 @@ func (p *Screen) placeLists(area widget.Rect) {
 }
 
 func (p *Screen) label() {
-	p.listPane.Title, p.listPane.Foot = cmp.Or(p.shown.Title(), "Suggestions"), p.list.Position()
+	p.listPane.Title, p.listPane.Foot = p.Label(p.s.Theme, cmp.Or(p.shown.Title(), "Suggestions")), p.list.Position()
 	p.listPane.Note = cmp.Or(keymap.If(p.state == scanning, "scanning"), keymap.If(p.notice != "", "by words only"))
 	current, ok := p.list.Current()
 	if !ok || len(current.Memories) > 1 {
@@ -119,6 +124,8 @@ func (p *Screen) empty(width int) []string {
 			s.Key(keymap.Back)+" stops it, and keeps what is done.")
 	case p.state != scanned:
 		return widget.Notice(s.Theme, width, "Scanning…")
+	case len(p.found) > 0 && p.Narrowed():
+		return widget.NothingPasses(s.Theme, width, s.Key(keymap.Back))
 	case len(p.found) > 0:
 		return widget.Notice(s.Theme, width, "Nothing in this group", "The other groups hold "+engine.Plural(len(p.found), "suggestion", "suggestions")+".")
 	}

@@ -14,6 +14,7 @@ import (
 
 // Screen lists what a scan suggests.
 type Screen struct {
+	*widget.Sieve
 	s     *shell.Shell
 	panes *widget.Panes
 
@@ -55,6 +56,7 @@ func New(s *shell.Shell) *Screen {
 	p.groupPane, p.listPane = widget.Pane{Title: "Groups", Body: &p.groups}, widget.Pane{Body: &p.list}
 	p.detail.Above = p.explanation
 	p.panes = widget.NewPanes(&p.listPane, &p.detail.Pane, &p.groupPane)
+	p.Sieve = widget.NewSieve(p.list.Move, func() { p.show(p.found); p.list.Rewind(); p.panes.Focus = &p.listPane })
 	p.show(nil)
 	return p
 }
@@ -67,6 +69,7 @@ func (p *Screen) Badge() int { return len(p.found) }
 
 // Mouse goes to the pane under it.
 func (p *Screen) Mouse(m widget.Mouse) {
+	p.Leave()
 	p.panes.Mouse(m)
 	p.followGroup()
 }
@@ -76,10 +79,15 @@ func (p *Screen) show(rows []row) {
 	p.found = rows
 	counts := map[prune.Kind]int{}
 	for i, r := range rows {
-		counts[r.Kind]++
 		if keeper := slices.Index(r.IDs, p.keepers[r.id]); keeper > 0 {
 			rows[i].Suggestion = r.Keeping(keeper)
 		}
+	}
+	rows = slices.DeleteFunc(slices.Clone(rows), func(r row) bool {
+		return p.Narrowed() && !slices.ContainsFunc(r.Memories, func(m *memory.Memory) bool { return p.Passes(m.Project(), m.Type, m.Content) })
+	})
+	for _, r := range rows {
+		counts[r.Kind]++
 	}
 	groups := []group{{"", len(rows)}}
 	for _, kind := range prune.Kinds {
@@ -89,7 +97,7 @@ func (p *Screen) show(rows []row) {
 		}
 	}
 	p.groups.SetItems(groups)
-	p.list.SetItems(slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return p.shown != "" && r.Kind != p.shown }))
+	p.list.SetItems(slices.DeleteFunc(rows, func(r row) bool { return p.shown != "" && r.Kind != p.shown }))
 }
 
 // followGroup lists the group under the cursor.
@@ -104,6 +112,9 @@ func (p *Screen) followGroup() {
 
 // Actions returns the keys of the pane in focus.
 func (p *Screen) Actions() []keymap.Action {
+	if p.Typing() {
+		return p.Keys()
+	}
 	p.followGroup()
 	s := p.s
 	toList := func() { p.panes.Focus = &p.listPane }
@@ -115,14 +126,14 @@ func (p *Screen) Actions() []keymap.Action {
 	case &p.groupPane:
 		whole := func() []row { return p.list.Items() }
 		return slices.Concat([]keymap.Action{keymap.Open.Do(toList).As("suggestions"), keymap.Back.Do(toList)},
-			p.decisions(whole, " all"), general, p.panes.Actions())
+			p.decisions(whole, " all"), general, p.panes.Actions(), p.Keys())
 	case &p.detail.Pane:
 		general = append(general, keymap.Back.Do(toList).As("list"))
 	default:
 		general = append(general, keymap.Open.Do(func() { p.panes.Focus = &p.detail.Pane }).Unless(p.nothing()))
 		general = append(general, p.detail.Scroll.FromAfar()...)
 	}
-	return slices.Concat(p.decisions(p.list.Selection, ""), general, p.panes.Actions(), p.onMemories())
+	return slices.Concat(p.decisions(p.list.Selection, ""), general, p.panes.Actions(), p.Keys(), p.onMemories())
 }
 
 // onMemories offers the everyday keys on the first memory of each suggestion.
@@ -133,7 +144,10 @@ func (p *Screen) onMemories() []keymap.Action {
 		actions = append(actions, keymap.Forget.Do(func() {}).As("").Unless("Here "+p.s.Keys.Key(keymap.Follow)+" accepts the suggestion, and forgets what it names"))
 	}
 	for _, action := range p.s.ActionsOn(shell.Select(&p.list, func(r row) *memory.Memory { return r.Memories[0] })) {
-		actions = append(actions, action.As(""))
+		if !action.Spare {
+			action = action.As("")
+		}
+		actions = append(actions, action)
 	}
 	return actions
 }

@@ -99,3 +99,10 @@ func TestMaskingAsksFirst(t *testing.T) {
 func TestTheTabCountsSuggestionsUnasked(t *testing.T) {
 	uitest.Start(t, untidy(t, mixed...)).Resize(120, 24).Wait(time.Second).Shows("Prune (5)")
 }
+
+func TestSuggestionsAreNarrowedByWords(t *testing.T) {
+	e := untidy(t, "The pool holds 10 connections.", "The pool holds 20 connections.", "Icons are 16 px wide.", "Icons are 24 px wide.")
+	d := uitest.Start(t, e).Press("4").Shows("1 of 2").Press("/").Type("icons").Shows("1 of 1").Lacks("The pool")
+	d.Press("enter", "h", "a", "enter").Shows("No row holds").Press("esc").On("The pool")
+	assert.Len(t, live(t, e), 3)
+}

@@ -7,11 +7,11 @@ import (
 
 	"tilik/engine"
 	"tilik/engine/inspect"
-	"tilik/engine/safe"
 	"tilik/keymap"
 	"tilik/memory"
 	"tilik/theme"
 	"tilik/ui/dialog"
+	show "tilik/ui/inspect"
 	"tilik/ui/shell"
 	"tilik/ui/widget"
 )
@@ -61,11 +61,11 @@ func (h *history) changes(width int) []string {
 	}
 	t := h.s.Theme
 	return h.diff.Get(diffKey{v.Number, width, t}, func() []string {
-		text := safe.Text(inspect.Describe(&v.Memory))
+		before := &v.Memory
 		if versions := h.list.Items(); v.Number > 1 {
-			text = widget.Diff(t, safe.Text(inspect.Describe(&versions[len(versions)-v.Number+1].Memory)), text)
+			before = &versions[len(versions)-v.Number+1].Memory
 		}
-		return widget.Wrap(text, width)
+		return show.Difference(h.s, before, &v.Memory, width)
 	})
 }
 

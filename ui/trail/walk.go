@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"tilik/engine/inspect"
-	"tilik/engine/search"
 	"tilik/keymap"
 	"tilik/memory"
 	show "tilik/ui/inspect"
@@ -16,16 +15,15 @@ import (
 
 type walk struct {
 	pair
-	searcher *search.Searcher
-	list     widget.List[inspect.Relative]
-	detail   *show.Detail
-	path     []*memory.Memory // the last is where the walk stands
-	series   shell.Latest
-	failure  error
+	list    widget.List[inspect.Relative]
+	detail  *show.Detail
+	path    []*memory.Memory // the last is where the walk stands
+	series  shell.Latest
+	failure error
 }
 
 func openWalk(s *shell.Shell, from *memory.Memory) {
-	w := &walk{searcher: search.New(s.App.Engine, s.Catalog), detail: show.NewDetail(s), path: []*memory.Memory{from}}
+	w := &walk{detail: show.NewDetail(s), path: []*memory.Memory{from}}
 	w.series.Settles = true
 	w.list = widget.List[inspect.Relative]{ID: func(r inspect.Relative) string { return r.Memory.ID }, Row: w.row, Empty: w.empty}
 	w.join(s, &w.list, &w.detail.Pane)
@@ -40,7 +38,7 @@ func (w *walk) look(cursor string) {
 	here := w.here()
 	w.list.SetItems(nil)
 	shell.Ask(w.s, &w.series, func(ctx context.Context) ([]inspect.Relative, error) {
-		return inspect.Related(ctx, w.s.App.Engine, w.searcher, here)
+		return inspect.Related(ctx, w.s.App.Engine, w.s.Searcher, here)
 	}, func(relatives []inspect.Relative, err error) {
 		w.failure = err
 		w.list.SetItems(relatives)
@@ -101,7 +99,7 @@ func (w *walk) Actions() []keymap.Action {
 		}).As("back")
 	}
 	return slices.Concat([]keymap.Action{
-		keymap.Open.Do(forward).As("walk on").Unless(none), keymap.Walk.Do(forward).Unless(none), back,
-		keymap.Reveal.Do(func() { shell.Visit[shell.Browser](s).Reveal(under.ID) }).Unless(none), keymap.Quit.Do(shut),
+		keymap.Open.Do(forward).As("walk on").Unless(none), keymap.Walk.Do(forward).As("").Unless(none), back,
+		keymap.Reveal.Do(func() { shell.Visit[shell.Browser](s).Reveal(under.ID) }).Unless(none), keymap.Quit.Do(shut).As(""),
 	}, w.panes.Actions(), w.detail.Scroll.FromAfar())
 }

@@ -16,6 +16,7 @@ type Completer struct {
 	// Suggest returns the end of the text that is being typed, and what could replace it.
 	Suggest func(text string) (word string, options []string)
 	chosen  int
+	picked  bool // the user has moved among the suggestions
 }
 
 // Matching returns the first few names that start with word, in any letter case. One that equals it comes first.
@@ -51,7 +52,7 @@ func (c *Completer) options() (string, []string) {
 
 // Type takes a key or a paste, and reports whether the text changed.
 func (c *Completer) Type(msg tea.Msg) bool {
-	c.chosen = 0
+	c.chosen, c.picked = 0, false
 	return c.Line.Type(msg)
 }
 
@@ -62,15 +63,19 @@ func (c *Completer) Actions(changed func()) []keymap.Action {
 	if word == "" || len(options) == 0 {
 		return nil
 	}
-	step := func(by int) func() { return func() { c.chosen = (c.chosen + by + len(options)) % len(options) } }
-	return []keymap.Action{
-		keymap.NextField.Do(func() {
-			c.SetValue(strings.TrimSuffix(c.Value(), word) + options[c.chosen%len(options)])
-			c.chosen = 0
-			changed()
-		}).As("complete"),
-		keymap.NextChoice.Do(step(1)), keymap.PrevChoice.Do(step(-1)),
+	step := func(by int) func() {
+		return func() { c.chosen, c.picked = (c.chosen+by+len(options))%len(options), true }
 	}
+	complete := func() {
+		c.SetValue(strings.TrimSuffix(c.Value(), word) + options[c.chosen%len(options)])
+		c.chosen, c.picked = 0, false
+		changed()
+	}
+	actions := []keymap.Action{keymap.NextField.Do(complete).As("complete"), keymap.NextChoice.Do(step(1)), keymap.PrevChoice.Do(step(-1))}
+	if c.picked {
+		actions = append(actions, keymap.Accept.Do(complete).As(""))
+	}
+	return actions
 }
 
 // Suggestions draws them on one line, starting late enough to show the chosen one.

@@ -16,7 +16,8 @@ type List[T any] struct {
 	RowHeight int                              // 0 means 1
 	Empty     func(width int) []string         // drawn when there are no items
 	Markable  bool
-	Clicked   func(T) // optional; the cursor has moved there already
+	Heading   func(T) bool // optional; the cursor passes such rows by, and none is the last
+	Clicked   func(T)      // optional; the cursor has moved there already
 
 	items          []T
 	cursor, offset int
@@ -92,10 +93,26 @@ func (l *List[T]) Select(id string) bool {
 }
 
 // Move moves the cursor, stopping at the ends.
-func (l *List[T]) Move(by int) { l.cursor = max(0, min(l.cursor+by, len(l.items)-1)) }
+func (l *List[T]) Move(by int) {
+	l.cursor = max(0, min(l.cursor+by, len(l.items)-1))
+	switch {
+	case !l.isHeading(l.cursor):
+	case by < 0 && l.cursor > 0:
+		l.cursor--
+	default:
+		l.cursor, l.offset = l.cursor+1, min(l.offset, l.cursor)
+	}
+}
+
+func (l *List[T]) isHeading(i int) bool {
+	return l.Heading != nil && i < len(l.items) && l.Heading(l.items[i])
+}
 
 // Rewind puts the cursor on the first row.
-func (l *List[T]) Rewind() { l.cursor, l.offset = 0, 0 }
+func (l *List[T]) Rewind() {
+	l.cursor, l.offset = 0, 0
+	l.Move(0)
+}
 
 // Position says where the cursor is and how many rows are marked, for a pane's foot.
 func (l *List[T]) Position() string {
@@ -130,7 +147,7 @@ func (l *List[T]) Mouse(m Mouse) {
 	switch {
 	case m.Wheel != 0:
 		l.Move(m.Wheel)
-	case row >= len(l.items):
+	case row >= len(l.items) || l.isHeading(row):
 	case l.Markable && m.X < l.gutter():
 		l.cursor = row
 		l.toggle()

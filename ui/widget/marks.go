@@ -29,6 +29,12 @@ func (l *List[T]) Marked() int {
 	return count
 }
 
+// MarkAll marks every row.
+func (l *List[T]) MarkAll() {
+	l.Unmark()
+	l.mark(l.items)
+}
+
 // Unmark drops every mark.
 func (l *List[T]) Unmark() { l.marks, l.ranging = nil, false }
 
@@ -81,9 +87,10 @@ func (l *List[T]) markActions() []keymap.Action {
 		}).Unless(empty),
 		keymap.MarkRange.Do(l.toggleRange).Unless(empty),
 		keymap.MarkAll.Do(func() {
-			all := len(l.marks) == len(l.items)
-			if l.Unmark(); !all {
-				l.mark(l.items)
+			if len(l.marks) == len(l.items) {
+				l.Unmark()
+			} else {
+				l.MarkAll()
 			}
 		}).Unless(empty),
 	}

@@ -114,9 +114,12 @@ func (p *Panes) Draw(t *theme.Theme, height int) []string {
 
 // Actions returns the keys of the focused body, and those that move the focus.
 func (p *Panes) Actions() []keymap.Action {
-	return append(p.Focus.Body.Actions(),
-		keymap.NextPane.Do(func() { p.Step(1) }),
-		keymap.PrevPane.Do(func() { p.Step(-1) }))
+	next, previous := func() { p.Step(1) }, func() { p.Step(-1) }
+	tab := keymap.NextPane.Do(next)
+	if !slices.ContainsFunc(p.all, func(pane *Pane) bool { return pane != p.Focus && !pane.Hidden }) {
+		tab = tab.As("")
+	}
+	return append(p.Focus.Body.Actions(), tab, keymap.PrevPane.Do(previous), keymap.Right.Do(next), keymap.Left.Do(previous))
 }
 
 // Step moves the focus forwards or backwards.
