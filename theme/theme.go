@@ -90,6 +90,12 @@ func New(dark bool) *Theme {
 	}
 }
 
+// Guess returns the theme to draw with until the terminal names its background. Some that never do
+// set COLORFGBG, which ends in the background's number.
+func Guess(colorFgBg string) *Theme {
+	return New(!strings.HasSuffix(colorFgBg, ";7") && !strings.HasSuffix(colorFgBg, ";15"))
+}
+
 // Mono returns the theme for NO_COLOR and for terminals without colour.
 func Mono() *Theme {
 	return &Theme{

@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/vt"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -167,6 +168,22 @@ func TestATerminalThatAnswersNothingGetsRowsAndKeys(t *testing.T) {
 	assert.NoError(t, s.Command.Wait())
 }
 
+func TestQuittingWaitsForNoAnswer(t *testing.T) {
+	s := launch(t, newHome(t, "one").Command("tilik"), mute).do("", "1 of 1")
+	asked := strings.Count(s.Output(), ansi.RequestPrimaryDeviceAttributes)
+	require.NoError(t, s.Send("q"))
+	require.NoError(t, s.Command.Wait())
+	assert.Equal(t, asked, strings.Count(s.Output(), ansi.RequestPrimaryDeviceAttributes))
+}
+
+func TestADraftOutlivesAClosedTerminal(t *testing.T) {
+	home := newHome(t, "one")
+	s := launch(t, home.Command("tilik"), mute).do("", "1 of 1").do("nhard-won words", "hard-won words")
+	require.NoError(t, s.Command.Process.Signal(syscall.SIGHUP))
+	require.NoError(t, s.Command.Wait())
+	launch(t, home.Command("tilik"), mute).do("", "You left a draft").do("n", "hard-won words")
+}
+
 func TestColoursFollowTheTerminal(t *testing.T) {
 	home := newHome(t, "one")
 	light := launch(t, home.Command("tilik"), terminal.Options{Width: 80, Height: 24, Background: color.White}).do("", "1 of 1").do("?", "Keys in")
@@ -179,7 +196,7 @@ func TestColoursFollowTheTerminal(t *testing.T) {
 func TestTheUsersEditor(t *testing.T) {
 	home := newHome(t, "port 5432")
 	script := filepath.Join(home.Dir, "my editor")
-	require.NoError(t, os.WriteFile(script, []byte("#!/bin/sh\nprintf '%s\\r\\n' \"$1\" > \"$2\"\n"), 0o700))
+	require.NoError(t, os.WriteFile(script, []byte("#!/bin/sh\n[ -t 0 ] && [ -t 1 ] || exit 1\nprintf '%s\\r\\n' \"$1\" > \"$2\"\n"), 0o700))
 
 	launch(t, home.With("EDITOR=false").Command("tilik"), mute).do("", "port 5432").do("E", "The editor failed").Close()
 	launch(t, home.With("EDITOR='"+script+"' ''").Command("tilik"), mute).do("", "port 5432").do("E", "Write the memory's text first").Close()

@@ -5,8 +5,10 @@ package ui
 import (
 	"context"
 	"errors"
+	"os"
 	"os/signal"
 	"runtime/debug"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -31,9 +33,10 @@ func Run(ctx context.Context, a *app.App) error {
 	if err != nil {
 		return err
 	}
-	_, err = tea.NewProgram(m, tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(120)).Run()
-	if ctx.Err() != nil {
-		err = nil // a signal is a way to quit
+	_, err = tea.NewProgram(m, tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(120),
+		tea.WithOutput(output{os.Stdout, &m.quitOnSight})).Run()
+	if ctx.Err() != nil || errors.Is(err, errNoAnswerDue) {
+		err = nil // a signal is a way to quit too
 	}
 	return errors.Join(err, m.Close())
 }
@@ -48,6 +51,7 @@ type Model struct {
 	askTheme      bool // the terminal's background picks the theme
 	graphemes     bool // the terminal measures text as the layout does
 	quitting      bool
+	quitOnSight   atomic.Bool // the key came once the store was on screen
 
 	held  []tea.Msg // keys that wait for the rows to settle
 	holds int
@@ -69,7 +73,7 @@ func New(ctx context.Context, a *app.App, zone *time.Location) (*Model, error) {
 	}
 	m := &Model{ctx: ctx, given: a, askTheme: t == nil}
 	if t == nil {
-		t = theme.New(true)
+		t = theme.Guess(os.Getenv("COLORFGBG"))
 	}
 	m.s = furnish(shell.New(ctx, a, keys, t, zone))
 	m.frame = m.view(nil)
@@ -142,6 +146,7 @@ func (m *Model) quit() {
 		m.s.Do(tea.Quit)
 	}
 	m.quitting = true
+	m.quitOnSight.Store(m.s.State.Complete)
 	if m.s.Writing() {
 		m.s.Warn("Finishing a change, then quitting. " + keymap.Interrupt + " quits now")
 	}

@@ -49,6 +49,9 @@ func TestAWrongConfigIsRefusedBeforeTheScreenOpens(t *testing.T) {
 func TestThemeFollowsTheTerminalUnlessItIsSet(t *testing.T) {
 	white := tea.BackgroundColorMsg{Color: color.White}
 	e := uitest.Holding(t, "one")
+	t.Setenv("COLORFGBG", "0;15")
+	assert.Contains(t, uitest.Start(t, e).Styled(), theme.New(false).Accent)
+	t.Setenv("COLORFGBG", "15;0")
 	d := uitest.Start(t, e)
 	assert.Contains(t, d.Styled(), theme.New(true).Accent)
 	assert.Contains(t, d.Send(white).Styled(), theme.New(false).Accent)

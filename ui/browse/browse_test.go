@@ -63,6 +63,7 @@ func TestRoomsFilter(t *testing.T) {
 
 func TestSearchHighlightsAHalfTypedWordAndCountsNothing(t *testing.T) {
 	e := uitest.Holding(t, "Deploys need a ticket", "The idempotency key is reused")
+	e.Settings.Theme = "dark"
 	d := uitest.Start(t, e).Press("/").Type("idempo").On("idempotency").Lacks("Deploys").Shows("keywords only")
 	assert.Contains(t, d.Styled(), string(theme.New(true).Match)+"idempotency")
 	for _, m := range uitest.Live(t, e) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -12,11 +13,7 @@ import (
 )
 
 // editing runs the user's editor while Bubble Tea has let go of the terminal.
-type editing struct {
-	text           string
-	stdin          io.Reader
-	stdout, stderr io.Writer
-}
+type editing struct{ text string }
 
 // inEditor lets the user edit text, and gives the result to then.
 func inEditor(s *shell.Shell, text string, then func(string)) {
@@ -32,9 +29,10 @@ func inEditor(s *shell.Shell, text string, then func(string)) {
 	}))
 }
 
-func (e *editing) SetStdin(r io.Reader)  { e.stdin = r }
-func (e *editing) SetStdout(w io.Writer) { e.stdout = w }
-func (e *editing) SetStderr(w io.Writer) { e.stderr = w }
+// The editor gets the process's own streams, since through a wrapper it would see a pipe and no terminal.
+func (*editing) SetStdin(io.Reader)  {}
+func (*editing) SetStdout(io.Writer) {}
+func (*editing) SetStderr(io.Writer) {}
 
 func (e *editing) Run() error {
 	draft, err := editor.New(e.text)
@@ -43,7 +41,7 @@ func (e *editing) Run() error {
 	}
 	defer draft.Remove()
 	command := draft.Command(context.Background())
-	command.Stdin, command.Stdout, command.Stderr = e.stdin, e.stdout, e.stderr
+	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
 	if err := command.Run(); err != nil {
 		return err
 	}
