@@ -40,8 +40,7 @@ type name struct {
 
 // nameEndingAt reads the name whose last word is text[at:end].
 func nameEndingAt(text string, at, end int) name {
-	plain := end-at >= 2 && endsLikeName(text[end-2]|0x20, text[end-1]|0x20)
-	if !plain && !isAssignedTo(text[end:]) {
+	if !endsLikeName(text[at:end]) && !isAssignedTo(text[end:]) {
 		return name{}
 	}
 	near := text[max(0, end-64):end]
@@ -70,10 +69,18 @@ func isAssignedTo(rest string) bool {
 	return rest != "" && (rest[0] == '=' || rest[0] == ':' || rest[0] == '"' && strings.HasPrefix(rest, `":`) || rest[0] == ' ' && strings.HasPrefix(rest, " ="))
 }
 
-// endsLikeName turns most words away by their last two letters.
-func endsLikeName(a, b byte) bool {
-	switch string([]byte{a, b}) {
-	case "rd", "wd", "ss", "se", "pw", "et", "en", "ey", "al", "ls", "th", "ig", "lt", "at", "rt", "ha", "di", "ya":
+// endsLikeName turns most words away by their last three letters.
+func endsLikeName(word string) bool {
+	const small = 0x20
+	n := len(word)
+	if n >= 2 && word[n-2]|small == 'p' && word[n-1]|small == 'w' {
+		return true
+	}
+	if n < 3 {
+		return false
+	}
+	switch string([]byte{word[n-3] | small, word[n-2] | small, word[n-1] | small}) {
+	case "ord", "swd", "pwd", "ass", "ase", "sse", "ret", "ken", "key", "ial", "als", "uth", "sig", "alt", "pat", "ort", "nha", "ndi", "nya":
 		return true
 	}
 	return false
