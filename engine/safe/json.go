@@ -36,26 +36,35 @@ func JSON(value any) (string, error) {
 	return escaped.String(), nil
 }
 
-// MapJSON rewrites each string value, at any depth, and keeps every other byte. A value is
-// shown to rewrite after its key as well, since "password": "hunter2" is a secret only with it.
+// MapJSON rewrites each key and value, at any depth, and keeps every other byte. A short value is
+// shown to rewrite after its key, since "password": "hunter2" is a secret only with it.
 func MapJSON(document string, rewrite func(string) string) string {
 	var rewritten strings.Builder
 	copied := 0
-	var visit func(key string, value gjson.Result)
-	visit = func(key string, value gjson.Result) {
-		if value.Type == gjson.JSON {
+	replace := func(old gjson.Result, text string) {
+		if text != old.String() {
+			encoded, _ := encode(text)
+			rewritten.WriteString(document[copied:old.Index])
+			rewritten.WriteString(encoded)
+			copied = old.Index + len(old.Raw)
+		}
+	}
+	var visit func(name string, value gjson.Result)
+	visit = func(name string, value gjson.Result) {
+		switch {
+		case value.IsArray():
+			for _, inner := range value.ForEach {
+				visit(name, inner)
+			}
+		case value.IsObject():
 			for key, inner := range value.ForEach {
+				if len(key.Str) >= shortestKey {
+					replace(key, rewrite(key.Str))
+				}
 				visit(key.Str, inner)
 			}
-		}
-		if value.Type != gjson.String {
-			return
-		}
-		if text := rewriteValue(key, value.Str, rewrite); text != value.Str {
-			encoded, _ := encode(text)
-			rewritten.WriteString(document[copied:value.Index])
-			rewritten.WriteString(encoded)
-			copied = value.Index + len(value.Raw)
+		case value.Type == gjson.String, value.Type == gjson.Number && len(value.Raw) >= shortestPIN && !strings.ContainsAny(value.Raw, ".eE"):
+			replace(value, rewriteValue(name, value.String(), rewrite))
 		}
 	}
 	visit("", gjson.Parse(document))
@@ -65,8 +74,15 @@ func MapJSON(document string, rewrite func(string) string) string {
 	return rewritten.String() + document[copied:]
 }
 
+// What is shorter or longer than these is no secret of that sort, which spares most fields a second scan.
+const (
+	shortestKey   = 18
+	shortestPIN   = 6
+	longestPhrase = 100
+)
+
 func rewriteValue(key, value string, rewrite func(string) string) string {
-	if key != "" && !strings.ContainsAny(value, " \n") {
+	if key != "" && !strings.Contains(value, "\n") && (len(value) <= longestPhrase || !strings.Contains(value, " ")) {
 		prefix := `"` + key + `": "`
 		if text, ok := strings.CutPrefix(rewrite(prefix+value+`"`), prefix); ok {
 			return strings.TrimSuffix(text, `"`)

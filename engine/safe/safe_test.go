@@ -47,6 +47,13 @@ func TestJSONKeepsTextButNotSecrets(t *testing.T) {
 	assert.Equal(t, "m001", decoded["key"])
 }
 
+func TestJSONMasksKeysListsPhrasesAndNumbers(t *testing.T) {
+	document := `{"a": 1, "` + token + `": {"api_keys": ["` + token[4:24] + `"], "password": "tall green lamp", "PIN": 482913, "size": 482913}}`
+	assert.JSONEq(t,
+		`{"a": 1, "[REDACTED:github-token]": {"api_keys": ["[REDACTED:token]"], "password": "[REDACTED:password]", "PIN": "[REDACTED:password]", "size": 482913}}`,
+		safe.MapJSON(document, safe.Text))
+}
+
 func FuzzInert(f *testing.F) {
 	f.Add("\x1b\x1b[[31m\xc2\x1b[0m\x9b")
 	f.Fuzz(func(t *testing.T, stored string) {

@@ -98,6 +98,7 @@ func forms() [][2]string {
 		{"try %s instead", "acme-" + strings.ToLower(random(40))},
 		{"try %s instead", "ac01." + random(24) + "." + random(64)},
 		{`Client("%s")`, random(48)},
+		{"\u001b[1;32m%s\u001b[0m", "AKIA" + strings.ToUpper(random(16))},
 		{"sqlcmd -S db -U sa -P %s", chosen},
 		{"az login --service-principal -u app -p %s", "abc8Q~" + random(34)},
 		{"the client one is %s", "abc8Q~" + random(34)},

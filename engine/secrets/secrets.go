@@ -46,6 +46,20 @@ func Find(text string) []Span {
 	return s.found
 }
 
+// HasToken reports whether a name holds a secret that its shape alone gives away. A name is refused
+// rather than masked, since it would then name something else, so a guess is not enough.
+func HasToken(name string) bool {
+	for at := 0; at < len(name); at++ {
+		if end := at + alphanumeric.run(name[at:]); end > at {
+			if _, found := byShape(name, at, end); found {
+				return true
+			}
+			at = end
+		}
+	}
+	return false
+}
+
 // A scan is one pass over a text.
 type scan struct {
 	found []Span
@@ -124,7 +138,7 @@ func (s *scan) expect(span Span, found bool) {
 	}
 }
 
-// punctuationWidth steps over one of our markers, or an escape that would glue a letter to the next word.
+// punctuationWidth steps over one of our markers, or an escape or a colour that would glue a letter to the next word.
 func punctuationWidth(text string) int {
 	switch {
 	case text[0] == '[' && strings.HasPrefix(text, markerOpen):
@@ -132,6 +146,8 @@ func punctuationWidth(text string) int {
 		if strings.HasPrefix(text[width:], "]") {
 			return width + 1
 		}
+	case text[0] == '\x1b' && strings.HasPrefix(text, "\x1b["):
+		return len(text) - len(strings.TrimPrefix(strings.TrimLeft(text[len("\x1b["):], "0123456789;"), "m"))
 	case text[0] == '\\' && len(text) > 1 && strings.IndexByte("nrt", text[1]) >= 0:
 		return 2
 	case text[0] == '%' && hasAnyPrefix(text, "%20", "%22", "%3D", "%3A"):

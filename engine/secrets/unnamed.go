@@ -141,7 +141,8 @@ func (c candidate) isLineOfBlock(text string) bool {
 
 // isPublicID knows wallets and content ids by their base58, and Google's documents by their first digit and length.
 func isPublicID(body string) bool {
-	return len(body) >= 33 && len(body) <= 46 && alphanumeric.all(body) && !strings.ContainsAny(body, "0OIl") || body[0] == '1' && (len(body) == 33 || len(body) == 44)
+	base58 := alphanumeric.all(body) && !strings.ContainsAny(body, "0OIl")
+	return base58 && slices.Contains([]int{34, 43, 44, 46}, len(body)) || body[0] == '1' && (len(body) == 33 || len(body) == 44)
 }
 
 // wordsOf splits text into its words in lower case, also where a capital starts one.
