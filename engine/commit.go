@@ -131,6 +131,9 @@ func (e *Engine) prepare(change memory.Change) (memory.Change, error) {
 		}
 		e.followProject(&change.After, change.Before.Project())
 	}
+	if err := CheckNames(newNames(change)...); err != nil {
+		return change, err
+	}
 	if size := len(change.After.Content); size <= 2*memory.MaxContentBytes {
 		change.After = maskNew(change.Before, change.After)
 	}
@@ -150,7 +153,7 @@ func (e *Engine) followProject(m *memory.Memory, formerProject string) {
 func (e *Engine) fillDefaults(m *memory.Memory) {
 	m.Namespace = cmp.Or(m.Namespace, e.Namespace())
 	e.followProject(m, "")
-	m.Type = cmp.Or(strings.ToLower(m.Type), memory.DefaultType)
+	m.Type = cmp.Or(strings.ToLower(secrets.Mask(m.Type)), memory.DefaultType)
 	m.Forgotten = false
 	if m.ID == "" {
 		m.ID = memory.NewID()

@@ -24,6 +24,9 @@ func (e *Engine) List(ctx context.Context, filter memory.Filter, limit int) (_ [
 		_ = l.pick(trash)
 		return l.picked, err
 	}
+	if CheckNames(slices.Concat([]string{filter.Namespace, filter.Project}, filter.Tags, filter.AnyTag)...) != nil {
+		filter = memory.Filter{} // a credential must not be sent, so everything is listed and then picked from
+	}
 	tags, err := e.tagsToList(ctx, &filter)
 	for i := 0; i < len(tags) && err == nil; i++ {
 		l.startWalk()

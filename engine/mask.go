@@ -14,10 +14,27 @@ func Masked(m memory.Memory) memory.Memory {
 	return mapText(m, secrets.Mask)
 }
 
+// CheckNames refuses a credential as the name of something, which masking would turn into another name.
+func CheckNames(names ...string) error {
+	if slices.ContainsFunc(names, secrets.HasToken) {
+		return memory.Errorf(memory.ErrInvalid, "a credential cannot be a name or an id; choose another")
+	}
+	return nil
+}
+
+// newNames returns the names in a change that the store does not have yet.
+func newNames(change memory.Change) []string {
+	names := func(m *memory.Memory) []string { return append([]string{m.ID, m.Namespace}, m.Rooms...) }
+	return slices.DeleteFunc(names(&change.After), func(name string) bool {
+		return change.Before != nil && slices.Contains(names(change.Before), name)
+	})
+}
+
 // mapText rewrites every text that a memory holds. It leaves the original's slices alone.
 func mapText(m memory.Memory, rewrite func(string) string) memory.Memory {
 	m.Content = rewrite(m.Content)
 	m.Author, m.Source, m.ForgetReason = rewrite(m.Author), rewrite(m.Source), rewrite(m.ForgetReason)
+	m.AuthorType, m.SourceType = rewrite(m.AuthorType), rewrite(m.SourceType)
 	m.Metadata = memory.Metadata(safe.MapJSON(string(m.Metadata), rewrite))
 	tags := make([]string, 0, len(m.Tags))
 	for _, tag := range m.Tags {

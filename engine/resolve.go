@@ -49,7 +49,7 @@ func (e *Engine) matches(ctx context.Context, ref string, tails *tailIndex) ([]m
 			return []memory.Memory{m}, err
 		}
 	}
-	if memory.ValidateName("alias", ref) != nil {
+	if memory.ValidateName("alias", ref) != nil || CheckNames(ref) != nil {
 		return nil, nil //nolint:nilerr // what cannot be an alias or an id names nothing
 	}
 	lower := strings.ToLower(ref)

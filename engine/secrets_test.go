@@ -38,7 +38,8 @@ func onDisk(t *testing.T, e *engine.Engine, pattern string) string {
 func TestNewSecretsReachNoFile(t *testing.T) {
 	e := enginetest.New(t)
 	saved, err := e.Save(t.Context(), memory.Memory{
-		Content: "Push with " + token, Tags: []string{token}, Source: token, Metadata: memory.Metadata("").With("deep", []string{token}).With("password", "hunter2hunter2"),
+		Content: "Push with " + token, Tags: []string{token}, Source: token, SourceType: token, AuthorType: token, Type: token,
+		Metadata: memory.Metadata("").With(token, 1).With("deep", []string{token}).With("password", "hunter2hunter2"),
 	})
 	require.NoError(t, err)
 	commit(t, e, rewriting(saved.Memory, "Now "+token))
@@ -46,6 +47,26 @@ func TestNewSecretsReachNoFile(t *testing.T) {
 	files := onDisk(t, e, "*")
 	assert.Contains(t, files, "Push with [REDACTED:")
 	assert.False(t, strings.Contains(files, token) || strings.Contains(files, "hunter2"))
+}
+
+func TestACredentialIsRefusedAsAName(t *testing.T) {
+	e := enginetest.New(t)
+	enginetest.Save(t, e, "Another note.")
+	for _, m := range []memory.Memory{{Namespace: token}, {Rooms: []string{"team:" + token}}, {ID: token}} {
+		m.Content = "A note."
+		_, err := e.Save(t.Context(), m)
+		require.ErrorIs(t, err, memory.ErrInvalid)
+	}
+	assert.NotContains(t, onDisk(t, e, "*"), token)
+
+	// One that another tool stored can still be found and moved away.
+	m, err := e.Store.Add(t.Context(), memory.Memory{ID: memory.NewID(), Content: "A note.", Namespace: token, Type: memory.DefaultType}, memory.KeepTwin)
+	require.NoError(t, err)
+	found, err := e.List(t.Context(), memory.Filter{Namespace: token}, 0)
+	require.NoError(t, err)
+	require.Len(t, found, 1)
+	m = commit(t, e, engine.Pinning([]memory.Memory{m}, true)).Changes[0].After
+	commit(t, e, engine.Each("move {}", []memory.Memory{m}, func(m *memory.Memory) { m.Namespace = "work" }))
 }
 
 func TestStoredSecretsKeepTheirBytesAndStayOutOfTheJournal(t *testing.T) {

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,7 +32,7 @@ func alias(ctx context.Context, c *Caller, args aliasArgs) (string, error) {
 	if args.Remove {
 		return c.commit(ctx, engine.Tagging([]memory.Memory{m}, nil, tagsOn(&m, memory.AliasPrefix, name)), fmt.Sprintf("%s no longer names %s.", name, id))
 	}
-	if err := checkAlias(name); err != nil {
+	if err := cmp.Or(engine.CheckNames(args.Name), checkAlias(name)); err != nil {
 		return "", err
 	}
 	tags := []string{memory.AliasPrefix + name}
@@ -100,6 +101,9 @@ func triggers(ctx context.Context, c *Caller, args triggersArgs) (string, error)
 	var add []string
 	remove, verb := tagsOn(&m, memory.TriggerPrefix, keywords...), "no longer"
 	if action == "add" {
+		if err := engine.CheckNames(args.Keywords...); err != nil {
+			return "", err
+		}
 		verb = "now"
 		for _, keyword := range keywords {
 			add = append(add, memory.TriggerPrefix+keyword)

@@ -64,6 +64,9 @@ func New(e *engine.Engine, c *catalog.Catalog) *Searcher { return &Searcher{engi
 
 // Search returns the memories that the filter picks and that match the text best. Those with a trigger in the text come first.
 func (s *Searcher) Search(ctx context.Context, r Request) (Result, error) {
+	if err := engine.CheckNames(r.Filter.Namespace, r.Filter.Project); err != nil {
+		return Result{}, err
+	}
 	r.Text = strings.ToValidUTF8(secrets.Mask(r.Text), "")
 	r.Text = strings.ToValidUTF8(r.Text[:min(len(r.Text), maxQueryBytes)], "")
 	r.Limit = cmp.Or(max(r.Limit, 0), defaultLimit)
