@@ -23,7 +23,7 @@ func byContext(text string, at, end int, name name) (Span, bool) {
 		return span, ok
 	}
 	if span, ok := namedValue(text, end, name); ok {
-		return span, true
+		return span, !isFingerprint(text, span)
 	}
 	switch {
 	case name.foreign:
@@ -34,6 +34,12 @@ func byContext(text string, at, end int, name name) (Span, bool) {
 		return strongPassword(text, end)
 	}
 	return Span{}, false
+}
+
+// isFingerprint reports whether a signing key is only named, as Git and GnuPG name one.
+func isFingerprint(text string, span Span) bool {
+	value := text[span.Start:span.End]
+	return (len(value) == 16 || len(value) == 40) && hex.all(value) && !lower.any(value) && strings.Contains(strings.ToLower(before(text, span.Start)), "signing")
 }
 
 // quotedValue matches a string literal that is an argument. It may as well be a label or a default, so it has to look like a secret.

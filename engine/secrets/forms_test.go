@@ -222,6 +222,9 @@ func TestGeneratedTextThatIsNoSecretStays(t *testing.T) {
 		for _, text := range []string{
 			"The token bug came in with " + hex(40),
 			"The API key check runs in image api-" + hex(40),
+			"The API key check failed for request " + hex(32) + " on branch fix_" + hex(40),
+			"The access token of user " + random(28) + " has lapsed",
+			"git config user.signingkey " + strings.ToUpper(hex(40)),
 			"cache_key: " + hex(64) + " and the partition key is " + hex(32),
 			`"sessionId": "3053cb82-eea4-6aeb-abba-998537a79d8e", order_key: 3053cb82-eea4-6aeb-abba-998537a79d8e`,
 			"sub_" + random(24) + " msg_" + hex(48) + " item_" + hex(50) + " pk_live_" + random(40),

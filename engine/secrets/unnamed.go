@@ -7,6 +7,9 @@ import (
 
 // These rules know a secret that has no name and comes from no provider in the table.
 
+// clause is how near, in bytes, a word must be to say much about a run.
+const clause = 60
+
 // A mention is the last word that spoke of a credential.
 type mention struct {
 	role role
@@ -64,22 +67,27 @@ func (c candidate) isSecret(text string, last mention) bool {
 	vendor := len(c.prefix) > 2 && len(c.prefix) <= 32
 	telling := vendor && slices.ContainsFunc(wordsOf(c.prefix), isTelling)
 	joined := vendor && strings.HasSuffix(c.prefix, "_")
+	offered := c.isOffered(text)
 	switch size := len(c.body); {
 	case hex.all(strings.TrimPrefix(c.body, "0x")):
 		const commit, openAIID = 40, 50
-		return size >= 32 && !digit.all(c.body) && (joined && size >= commit && size != openAIID || size != commit && (telling && !strings.HasPrefix(c.prefix, "test") || last.within(60, c.start, credential)))
+		if size == commit {
+			return telling && joined
+		}
+		return size >= 32 && !digit.all(c.body) &&
+			(joined && size > commit && size != openAIID || telling && !strings.HasPrefix(c.prefix, "test") || offered && last.within(clause, c.start, credential))
 	case (hex | dash | underscore | dot).all(c.body):
 		return false // UUIDs and dates
 	case !isMixedCase(c.body):
 		longest := slices.MaxFunc(strings.FieldsFunc(c.body, isSeparator), func(a, b string) int { return len(a) - len(b) })
 		return looksRandom(longest) && !hex.all(longest) && dotted.all(c.body) &&
-			(vendor && len(longest) >= 32 || len(longest) >= 24 && (telling || c.prefix == "" && last.within(60, c.start, credential)))
+			(vendor && len(longest) >= 32 || len(longest) >= 24 && (telling || c.prefix == "" && offered && last.within(clause, c.start, credential)))
 	case !isGenerated(c.body):
 		return false
 	case telling, size >= 30 && (joined || vendor && dotted.all(c.body)):
 		return true
 	case last.within(reach, c.start, key):
-		return size >= 30 || size >= 20 && !vendor && last.within(60, c.start, token)
+		return size >= 30 || size >= 20 && !vendor && offered && last.within(clause, c.start, token)
 	default:
 		return size >= 32 && size <= reach && dotted.all(c.body) && !isPublicID(c.body)
 	}
@@ -90,6 +98,12 @@ func isSeparator(r rune) bool { return r == '_' || r == '-' || r == '.' }
 // isTelling reports whether a word of a prefix is one that issuers put in credentials.
 func isTelling(word string) bool {
 	return hasAnySuffix(word, "key", "token", "secret") || slices.Contains([]string{"sk", "api", "pat", "tok", "tkn", "live", "test"}, word)
+}
+
+// isOffered reports whether the run is given as a value, and not as the name of a thing, as in "request 4bf9...".
+func (c candidate) isOffered(text string) bool {
+	lead := strings.TrimRight(before(text, c.start), " \"'`*")
+	return slices.Contains([]string{"", "is", "was", "now", "use", "try", "with", "to", "one", "it"}, strings.ToLower(lead[len(lead)-letter.runBack(lead):]))
 }
 
 // isAddress reports whether the run is a path, a file, a host or a part of a URL.
@@ -108,7 +122,7 @@ func (c candidate) isAddress(text string) bool {
 func (c candidate) isLabelled(text string) bool {
 	const farthest = 4
 	lead := before(text, c.start)
-	words := wordsOf(lead[max(0, len(lead)-60):])
+	words := wordsOf(lead[max(0, len(lead)-clause):])
 	return slices.ContainsFunc(words[max(0, len(words)-farthest):], isLabel) ||
 		slices.ContainsFunc(wordsOf(c.prefix), func(word string) bool { return isLabel(word) || isIDPrefix(word) }) ||
 		hasAnySuffix(lead, "h1:", "base64,")
