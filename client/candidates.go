@@ -23,8 +23,10 @@ func (h *Hit) InScope(project string) bool { return (&memory.Memory{Tags: h.Tags
 
 // Strings reads a JSON array of strings.
 func Strings(array gjson.Result) (all []string) {
-	for _, item := range array.Array() {
-		all = append(all, item.Str)
+	for _, item := range array.ForEach {
+		if item.Type == gjson.String {
+			all = append(all, item.Str)
+		}
 	}
 	return all
 }

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -23,6 +24,8 @@ const (
 	DefaultTimeout = 8 * time.Second
 	// maxReplyBytes is above a full page of the largest memories.
 	maxReplyBytes = 256 << 20
+	// presizedBytes is as much memory as a reply gets on the server's word alone.
+	presizedBytes = 4 << 20
 )
 
 // Options says how to reach a server.
@@ -78,6 +81,7 @@ func New(service Service, options Options) (*Client, error) {
 			Transport: &http.Transport{
 				Proxy:               http.ProxyFromEnvironment,
 				DisableKeepAlives:   service.FreshConnEvery,
+				DisableCompression:  isLoopback(base.Hostname()),
 				MaxIdleConnsPerHost: Parallel,
 				// Shorter than servers' own limit, so that a write never meets a closing connection.
 				IdleConnTimeout: 4 * time.Second,
@@ -92,6 +96,9 @@ func New(service Service, options Options) (*Client, error) {
 	c.base = strings.TrimRight(base.String(), "/")
 	return c, nil
 }
+
+// isLoopback is true where compressing a reply costs both ends more than sending it.
+func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
 // parseURL never quotes the text, which may hold a password.
 func parseURL(service Service, text string) (*url.URL, error) {
@@ -174,7 +181,10 @@ func (c *Client) Do(ctx context.Context, method, path string, body, reply any) e
 		return c.unreachable(ctx, err)
 	}
 	defer response.Body.Close()
-	data, err := io.ReadAll(io.LimitReader(response.Body, c.maxReply+1))
+	var text strings.Builder
+	text.Grow(int(min(max(response.ContentLength, 0), presizedBytes)))
+	_, err = io.Copy(&text, io.LimitReader(response.Body, c.maxReply+1))
+	data := text.String()
 	c.trace(request, response.Status, started)
 	switch {
 	case err != nil:
@@ -190,15 +200,15 @@ func (c *Client) Do(ctx context.Context, method, path string, body, reply any) e
 }
 
 // decode leaves a *gjson.Result as text, for a caller that wants little of a long reply.
-func decode(data []byte, reply any) bool {
+func decode(data string, reply any) bool {
 	switch lazy := reply.(type) {
 	case nil:
-		return gjson.ValidBytes(data)
+		return gjson.Valid(data)
 	case *gjson.Result:
-		*lazy = gjson.ParseBytes(data)
-		return gjson.Valid(lazy.Raw)
+		*lazy = gjson.Parse(data)
+		return gjson.Valid(data)
 	default:
-		return json.Unmarshal(data, reply) == nil
+		return json.Unmarshal([]byte(data), reply) == nil
 	}
 }
 

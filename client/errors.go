@@ -6,8 +6,10 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/url"
+	"os"
 	"strings"
 	"unicode"
 
@@ -54,8 +56,15 @@ func (c *Client) unreachable(caller context.Context, err error) error {
 	if errors.Is(err, context.DeadlineExceeded) {
 		return memory.Errorf(memory.ErrUnavailable, "%s did not answer within %s; check that it is not overloaded, or raise the timeout", c.who(), c.timeout)
 	}
+	// These wrappers only repeat the address.
 	if wrapper, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapper.Err
+	}
+	if dialling, ok := errors.AsType[*net.OpError](err); ok && dialling.Op == "dial" {
+		err = dialling.Err
+		if call, ok := errors.AsType[*os.SyscallError](err); ok {
+			err = call.Err
+		}
 	}
 	next := "start it, or correct " + c.service.URLSetting
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
@@ -64,7 +73,7 @@ func (c *Client) unreachable(caller context.Context, err error) error {
 	return memory.Errorf(memory.ErrUnavailable, "cannot reach %s (%s); %s", c.who(), c.quotable(err.Error()), next)
 }
 
-func (c *Client) refused(response *http.Response, body []byte) error {
+func (c *Client) refused(response *http.Response, body string) error {
 	status, reason := response.StatusCode, c.quotable(reasonIn(body))
 	refusal := &Refusal{Status: status, Reason: reason}
 	said := cmp.Or(reason, http.StatusText(status))
@@ -100,12 +109,12 @@ func (c *Client) Unauthorized() error {
 }
 
 // reasonIn reads uteke's and Hindsight's error bodies.
-func reasonIn(body []byte) string {
-	if !gjson.ValidBytes(body) {
+func reasonIn(body string) string {
+	if !gjson.Valid(body) {
 		return ""
 	}
 	for _, path := range []string{"message", "error", "detail", "detail.0.msg"} {
-		if value := gjson.GetBytes(body, path); value.Type == gjson.String {
+		if value := gjson.Get(body, path); value.Type == gjson.String {
 			return value.Str
 		}
 	}

@@ -104,19 +104,32 @@ func (s *Store) recall(ctx context.Context, bank, text string, scope []tagGroup)
 		return nil, s.http.Nonsense("no list of results")
 	}
 	var hits []scored
-	for _, item := range results.Array() {
-		scores := item.Get("scores")
-		semantic := scores.Get("semantic")
-		hits = append(hits, scored{keyword: scores.Get("keyword").Num, Hit: client.Hit{
-			ID: item.Get("id").Str, Tags: client.Strings(item.Get("tags")), Cosine: semantic.Num, HasCosine: semantic.Type == gjson.Number,
-			Decode: func() memory.Memory {
-				var f fact
-				_ = json.Unmarshal([]byte(item.Raw), &f) // one odd field should not fail a search
-				return s.record(bank, &f).memory
-			},
-		}})
+	for _, item := range results.ForEach {
+		hits = append(hits, s.parseHit(bank, item))
 	}
 	return hits, nil
+}
+
+// parseHit reads an item in one pass, since an answer has hundreds.
+func (s *Store) parseHit(bank string, item gjson.Result) (hit scored) {
+	for key, value := range item.ForEach {
+		switch key.Str {
+		case "id":
+			hit.ID = value.Str
+		case "tags":
+			hit.Tags = client.Strings(value)
+		case "scores":
+			semantic := value.Get("semantic")
+			hit.keyword, hit.Cosine, hit.HasCosine = value.Get("keyword").Num, semantic.Num, semantic.Type == gjson.Number
+		}
+	}
+	raw := item.Raw
+	hit.Decode = func() memory.Memory {
+		var f fact
+		_ = json.Unmarshal([]byte(raw), &f) // one odd field should not fail a search
+		return s.record(bank, &f).memory
+	}
+	return hit
 }
 
 type tagGroup struct {

@@ -61,7 +61,7 @@ func (s *Store) hits(ctx context.Context, request recallRequest) ([]hit, error) 
 		return nil, s.http.Nonsense("no list of hits")
 	}
 	var hits []hit
-	for _, item := range reply.Array() {
+	for _, item := range reply.ForEach {
 		hits = append(hits, parseHit(item))
 	}
 	return hits, nil
