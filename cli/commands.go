@@ -15,7 +15,7 @@ func (s *shell) addCommands(root *cobra.Command) {
 	}
 	section("Getting started", demoCommand, learnCommand, connectCommand, disconnectCommand, statusCommand, doctorCommand)
 	section("Memories", listCommand, searchCommand, showCommand, saveCommand, editCommand, tagCommand, pinCommand, unpinCommand,
-		forgetCommand, restoreCommand, undoCommand, finishCommand)
+		forgetCommand, restoreCommand, undoCommand, redoCommand, finishCommand)
 	section("Recall and auto-save", recallCommand, bootCommand, logCommand, reviewCommand, autosaveCommand, reflectCommand)
 	section("Cleaning up", pruneCommand, mergeCommand, supersedeCommand, moveCommand, tagsCommand, projectsCommand,
 		namespacesCommand, roomsCommand, emptyTrashCommand)

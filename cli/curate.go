@@ -106,6 +106,17 @@ func undoCommand(s *shell) *cobra.Command {
 	}
 }
 
+func redoCommand(s *shell) *cobra.Command {
+	return &cobra.Command{
+		Use:   "redo",
+		Short: "Make again the change that was undone last",
+		Args:  needs(0, 0),
+		RunE: s.withApp(func(ctx context.Context, a *app.App, _ []string) error {
+			return s.runBatch("Redone:", func(progress memory.Progress) (engine.Outcome, error) { return a.Redo(ctx, progress, journal.Agent) })
+		}),
+	}
+}
+
 func finishCommand(s *shell) *cobra.Command {
 	return &cobra.Command{
 		Use:   "finish [STEP]",

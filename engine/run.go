@@ -176,6 +176,8 @@ func (r *run) explain(stop error) error {
 	switch {
 	case stop != nil && done == 0:
 		return stop
+	case stop != nil && r.batch.State == journal.Undone:
+		return fmt.Errorf("redid %s of %s changes, then stopped: %w; redo again to go on", Number(done), Number(total), stop)
 	case stop != nil && r.success == journal.Undone:
 		return fmt.Errorf("undid %s of %s changes, then stopped: %w; undo again to go on", Number(done), Number(total), stop)
 	case stop != nil:

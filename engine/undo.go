@@ -76,18 +76,23 @@ func (e *Engine) Finish(ctx context.Context, id int64, progress memory.Progress)
 	if err != nil {
 		return Outcome{}, err
 	}
-	run := e.newRun(batch, journal.Done, progress)
-	run.onConflict = run.replay
 	var steps []step
 	for _, entry := range entries {
 		if entry.State == journal.Pending {
 			steps = append(steps, step{position: entry.Position, change: entry.Change})
 		}
 	}
+	return e.forward(ctx, batch, steps, progress)
+}
+
+// forward takes steps that the journal holds.
+func (e *Engine) forward(ctx context.Context, batch journal.Batch, steps []step, progress memory.Progress) (Outcome, error) {
+	run := e.newRun(batch, journal.Done, progress)
+	run.onConflict = run.replay
 	if err := run.apply(ctx, steps); err != nil {
 		return run.outcome, run.explain(err)
 	}
-	return run.outcome, errors.Join(run.explain(nil), e.Journal.End(ctx, id, journal.Done, e.Now()))
+	return run.outcome, errors.Join(run.explain(nil), e.Journal.End(ctx, batch.ID, journal.Done, e.Now()))
 }
 
 // findAdded settles the pending additions that the store did take, perhaps under an id of its own.

@@ -129,7 +129,7 @@ func TestACancelledImportCanBeFinished(t *testing.T) {
 	assert.Len(t, list(t, e, memory.Filter{}), 700)
 }
 
-func TestAnyStepsThenAsManyUndosGiveBackTheStore(t *testing.T) {
+func TestAnyStepsCanAllBeUndoneAndRedone(t *testing.T) {
 	require.NoError(t, flag.Set("rapid.seed", "7"))
 	require.NoError(t, flag.Set("rapid.checks", "40"))
 	e := enginetest.New(t)
@@ -154,11 +154,17 @@ func TestAnyStepsThenAsManyUndosGiveBackTheStore(t *testing.T) {
 				steps++
 			}
 		}
-		for range steps {
-			_, err := e.Undo(t.Context(), nil)
-			require.NoError(r, err)
+		ended := snapshot()
+		for _, walk := range []struct {
+			take func(context.Context, memory.Progress, ...journal.Role) (engine.Outcome, error)
+			want []string
+		}{{e.Undo, began}, {e.Redo, ended}, {e.Undo, began}} {
+			for range steps {
+				_, err := walk.take(t.Context(), nil)
+				require.NoError(r, err)
+			}
+			require.Equal(r, walk.want, snapshot())
 		}
-		require.Equal(r, began, snapshot())
 	})
 }
 

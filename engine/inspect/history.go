@@ -29,19 +29,19 @@ func History(ctx context.Context, e *engine.Engine, current memory.Memory) ([]Ve
 	}
 	var versions []Version
 	add := func(v Version) {
-		if last := len(versions) - 1; last < 0 || !versions[last].Memory.Same(&v.Memory) || versions[last].Memory.Forgotten != v.Memory.Forgotten {
+		if i := len(versions) - 1; i < 0 || !versions[i].Memory.Same(&v.Memory) || versions[i].Memory.Forgotten != v.Memory.Forgotten {
 			v.Number = len(versions) + 1
 			versions = append(versions, v)
 		}
 	}
-	wasUndone := false
+	var last journal.Entry
 	// A version that no journalled change led to was made by an undo, or by someone else.
 	addFound := func(m memory.Memory) {
 		switch {
 		case len(versions) == 0:
 			add(Version{At: m.CreatedAt, What: "saved", By: m.Author, Memory: m})
-		case wasUndone:
-			add(Version{At: m.UpdatedAt, What: "undo", Memory: m})
+		case last.State == journal.Undone:
+			add(Version{At: last.Batch.TouchedAt, What: "undo", Memory: m})
 		default:
 			add(Version{At: m.UpdatedAt, What: "changed elsewhere", Memory: m})
 		}
@@ -51,7 +51,7 @@ func History(ctx context.Context, e *engine.Engine, current memory.Memory) ([]Ve
 			addFound(*entry.Before)
 		}
 		add(Version{At: entry.Batch.At, What: entry.Batch.Label, By: entry.Batch.Actor.Name, Memory: entry.After})
-		wasUndone = entry.State == journal.Undone
+		last = entry
 	}
 	addFound(engine.Masked(current))
 	slices.Reverse(versions)

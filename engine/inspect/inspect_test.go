@@ -31,6 +31,8 @@ func TestHistoryShowsEveryVersionAndReturnsToOne(t *testing.T) {
 	third, err := e.Store.Update(t.Context(), second, theirs)
 	require.NoError(t, err)
 	commit(t, e, engine.Each("edit", []memory.Memory{third}, func(m *memory.Memory) { m.Content = "four" }))
+	later := time.Date(2031, 1, 1, 0, 0, 0, 0, time.UTC)
+	e.Now = func() time.Time { return later }
 	_, err = e.Undo(t.Context(), nil)
 	require.NoError(t, err)
 
@@ -41,6 +43,7 @@ func TestHistoryShowsEveryVersionAndReturnsToOne(t *testing.T) {
 		told = append(told, fmt.Sprint(v.Number, " ", v.Memory.Content, ": ", v.What))
 	}
 	assert.Equal(t, []string{"5 three: undo", "4 four: edit", "3 three: changed elsewhere", "2 two: edit", "1 one: save 1 memory"}, told)
+	assert.Equal(t, later, versions[0].At)
 
 	reverted := commit(t, e, inspect.Revert(third, &versions[4]))
 	assert.True(t, first.Same(&reverted))

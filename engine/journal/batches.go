@@ -49,6 +49,8 @@ type Batch struct {
 	Actor Actor     `json:"actor"`
 	Size  int       `json:"size"`
 	State State     `json:"state"`
+	// TouchedAt is when it last changed the store, by an undo too.
+	TouchedAt time.Time `json:"-"`
 }
 
 // BatchQuery picks batches, newest first. Its zero value picks all.
@@ -103,15 +105,27 @@ func (j *Journal) Batches(ctx context.Context, query BatchQuery) ([]Batch, error
 		ORDER BY id DESC LIMIT ?5`, query.ID, jsonList(query.Roles), jsonList(query.States), query.Op, query.Limit)
 }
 
-const batchColumns = `b.id, b.at, b.label, b.actor, b.role, b.conversation, b.size, b.state`
+// LastUndone returns the batch of these roles that was undone last, unless one of them has taken a new step since.
+func (j *Journal) LastUndone(ctx context.Context, roles []Role) (batch Batch, found bool, err error) {
+	const ofRoles = `role IN (SELECT value FROM json_each(?1))`
+	batches, err := sqlitedb.Select(ctx, j.db, scanBatch, `SELECT `+batchColumns+` FROM batches b WHERE state = 'undone' AND `+ofRoles+`
+		AND NOT EXISTS (SELECT 1 FROM batches WHERE id > b.id AND at >= b.touched_at AND state != 'undone' AND `+ofRoles+`)
+		ORDER BY touched_at DESC, id LIMIT 1`, jsonList(roles))
+	if len(batches) == 0 {
+		return Batch{}, false, err
+	}
+	return batches[0], true, nil
+}
+
+const batchColumns = `b.id, b.at, b.label, b.actor, b.role, b.conversation, b.size, b.state, b.touched_at`
 
 func scanBatch(rows *sql.Rows) (Batch, error) { return scanBatchAnd(rows) }
 
 func scanBatchAnd(rows *sql.Rows, more ...any) (Batch, error) {
 	var b Batch
-	var at int64
-	err := rows.Scan(append([]any{&b.ID, &at, &b.Label, &b.Actor.Name, &b.Actor.Role, &b.Actor.Conversation, &b.Size, &b.State}, more...)...)
-	b.At = fromMillis(at)
+	var at, touched int64
+	err := rows.Scan(append([]any{&b.ID, &at, &b.Label, &b.Actor.Name, &b.Actor.Role, &b.Actor.Conversation, &b.Size, &b.State, &touched}, more...)...)
+	b.At, b.TouchedAt = fromMillis(at), fromMillis(touched)
 	return b, err
 }
 

@@ -21,6 +21,14 @@ func (j *Journal) NoteRename(ctx context.Context, batch int64, former, name stri
 	return j.db.Exec(ctx, `INSERT OR REPLACE INTO renames VALUES (?, ?, ?)`, batch, former, name)
 }
 
+// RenameBy returns the names that a batch changed a project's from and to, or "" for any other batch.
+func (j *Journal) RenameBy(ctx context.Context, batch int64) (former, name string, err error) {
+	err = j.db.Read(ctx, func(tx *sql.Tx) error {
+		return sqlitedb.Each(tx, func(rows *sql.Rows) error { return rows.Scan(&former, &name) }, `SELECT former, name FROM renames WHERE batch = ?`, batch)
+	})
+	return former, name, err
+}
+
 // renames lists those in force, oldest first.
 func (j *Journal) renames(ctx context.Context) ([]rename, error) {
 	return sqlitedb.Select(ctx, j.db, func(rows *sql.Rows) (r rename, err error) {
