@@ -84,8 +84,8 @@ func (m *Model) banner() []string {
 	return []string{widget.Ends(style.Render(" ▲ "+problems[0].Text), more, m.width)}
 }
 
-// status draws the last message and any slow job. One line lies in the bottom border and more get a box over it, so that no pane moves.
-func (m *Model) status(room int) (block []string, x int) {
+// status draws the last message and any slow job.
+func (m *Model) status() []string {
 	t, width := m.s.Theme, m.width-4
 	var lines []string
 	if message := m.s.Message; message != nil {
@@ -104,13 +104,7 @@ func (m *Model) status(room int) (block []string, x int) {
 	if job := m.s.SlowJob(); job != nil {
 		lines = append(lines, widget.Cut(m.progress(job), width))
 	}
-	switch len(lines) {
-	case 0:
-		return nil, 0
-	case 1:
-		return []string{" " + lines[0] + " "}, 1
-	}
-	return widget.Frame{}.Draw(t, m.width, min(len(lines)+2, 7, room), widget.Indent(lines)), 0
+	return lines
 }
 
 func (m *Model) progress(job *shell.Job) string {

@@ -10,9 +10,10 @@ import (
 	"tilik/ui/widget"
 )
 
-const leastWidth, leastHeight = 20, 6
+const leastWidth, leastHeight, longestStatus = 20, 6, 7
 
 // draw lays out the whole window: tabs, any banner, the screen, its dialogs, the status and the footer.
+// The status lies in the bottom border, or in a box over it, so that no pane moves.
 func (m *Model) draw() []string {
 	m.targets = m.targets[:0]
 	if m.width < leastWidth || m.height < leastHeight {
@@ -34,8 +35,12 @@ func (m *Model) draw() []string {
 		m.topArea = widget.Rect{X: (body.W - width) / 2, Y: body.Y + (body.H-len(block))*2/5, W: width, H: len(block)}
 		widget.Overlay(rows, block, m.topArea.X, m.topArea.Y)
 	}
-	status, x := m.status(body.H)
-	widget.Overlay(rows, status, x, len(rows)-len(status))
+	if status := m.status(); len(status) == 1 {
+		rows[len(rows)-1] = widget.Inlay(m.s.Theme, rows[len(rows)-1], status[0])
+	} else if len(status) > 1 {
+		box := widget.Frame{}.Draw(m.s.Theme, m.width, min(len(status)+2, longestStatus, body.H), widget.Indent(status))
+		widget.Overlay(rows, box, 0, len(rows)-len(box))
+	}
 	return append(rows, m.footer(!storeShown))
 }
 

@@ -166,3 +166,7 @@ func TestDialogsAnswerTheMouse(t *testing.T) {
 func TestALongMessageGetsABox(t *testing.T) {
 	uitest.Start(t, uitest.Holding(t, "one")).Resize(50, 12).Press("A").Golden("long-message")
 }
+
+func TestAMessageLeavesNoScrapOfALabel(t *testing.T) {
+	uitest.Start(t, uitest.Holding(t, "one", "two")).Resize(60, 12).Press("space", "z").Shows("lists the keys ──────").Lacks("rked")
+}

@@ -122,7 +122,7 @@ func TestMarkingAllOfASearchTakesWhatHoldsEveryWord(t *testing.T) {
 	}
 	e := uitest.Holding(t, texts...)
 	d := uitest.Start(t, e).Press("/").Type("walrus tusks").Press("enter").Shows("1 of 50+")
-	d.Burst("ctrl+a", "d").Settle().Shows("Forget 120 memories?").Press("y").Shows("Nothing matches")
+	d.Burst("ctrl+a", "d").Settle().Shows("Forget 120 memories?", "Marked 120").Burst("y").Lacks("Marked 120").Settle().Shows("Nothing matches")
 	assert.Len(t, uitest.Live(t, e), 2)
 	d.Press("esc", "/").Type("walrus tusks").Press("enter", "ctrl+a").Shows("None holds every word", "2 marked")
 	d.Press("ctrl+a").Lacks("2 marked")
@@ -137,6 +137,15 @@ func TestAProjectIsChosenByNameAndTheSearchStays(t *testing.T) {
 func TestEnterTakesASuggestionThatWasPicked(t *testing.T) {
 	e := uitest.Holding(t, "one")
 	uitest.Add(t, e, memory.Memory{Content: "two", Tags: []string{"database", "datadog"}, CreatedAt: uitest.Epoch.AddDate(0, 0, -1)})
-	uitest.Start(t, e).Press("t").Type("data").Press("down", "enter", "enter").Press("t").Type("dat").Press("enter")
-	assert.Equal(t, []string{"datadog", "dat"}, uitest.Live(t, e)[0].Tags)
+	d := uitest.Start(t, e).Press("t", "down", "enter", "enter")
+	d.Press("t").Type("data").Press("down", "enter", "enter").Press("t").Type("dat").Press("enter")
+	assert.Equal(t, []string{"database", "datadog", "dat"}, uitest.Live(t, e)[0].Tags)
+}
+
+func TestAMenuPrefersTheNameThatWasTypedWhole(t *testing.T) {
+	e := uitest.Holding(t)
+	for i, project := range []string{"api-v2", "api-v2", "api"} {
+		uitest.Add(t, e, memory.Memory{Content: fmt.Sprint("memory ", i), Tags: []string{"project:" + project}})
+	}
+	uitest.Start(t, e).Press("P").Type("api").Press("enter").Shows("Memories in api ─")
 }

@@ -28,7 +28,7 @@ type input struct {
 
 // Ask opens the box.
 func Ask(s *shell.Shell, in Input) {
-	s.Open(&input{Input: in, s: s, box: widget.Completer{Line: widget.NewLine(in.Value, in.Placeholder), Suggest: in.Suggest}})
+	s.Open(&input{Input: in, s: s, box: widget.Completer{Line: widget.NewLine(in.Value, in.Placeholder), Suggest: in.Suggest, Alone: true}})
 }
 
 func (in *input) Typing() bool { return true }

@@ -50,7 +50,7 @@ func Menu(s *shell.Shell, title string, choices []Choice) {
 	s.Open(m)
 }
 
-// fill lists the choices under their headings, with the cursor on the first, or on the one whose key was typed.
+// fill lists the choices under their headings, with the cursor on the first, or on the one whose key or whole label was typed.
 func (m *menu) fill() {
 	var rows []Choice
 	section := ""
@@ -65,7 +65,10 @@ func (m *menu) fill() {
 	}
 	m.list.SetItems(rows)
 	m.list.Rewind()
-	if at := slices.IndexFunc(rows, func(c Choice) bool { return slices.Contains(strings.Fields(c.Key), m.Typed()) }); at >= 0 {
+	named := func(c Choice) bool {
+		return c.Run != nil && (c.Label == m.Typed() || slices.Contains(strings.Fields(c.Key), m.Typed()))
+	}
+	if at := slices.IndexFunc(rows, named); at >= 0 {
 		m.list.Select(m.list.ID(rows[at]))
 	}
 }

@@ -31,12 +31,11 @@ func (p *Screen) Draw(width, height int) []string {
 	if p.panes.Focus == &p.detail.Pane {
 		second = &p.detail.Pane
 	}
-	p.list.RowHeight = 2
+	if p.list.RowHeight = 2; width >= 110 && width < 190 {
+		p.list.RowHeight = 3 // so that a reason is read whole in half of the width
+	}
 	switch {
 	case width >= 110 && rest.H >= 26:
-		if width < 190 {
-			p.list.RowHeight = 3 // so that a reason is read whole
-		}
 		left, right := rest.Left(width / 2)
 		upper, lower := right.Top(right.H / 2)
 		p.panes.Place(&p.weighed, left)

@@ -38,6 +38,7 @@ func (s *Shell) Start(job Job) {
 // Write runs a job that changes memories. Writes run one at a time, in the order asked for,
 // and the screens refresh after each.
 func (s *Shell) Write(job Job) {
+	s.moveOn()
 	job.writes = true
 	first := !s.Writing()
 	if s.jobs = append(s.jobs, &job); first {

@@ -43,6 +43,13 @@ func (s *Shell) Fail(err error) {
 	s.show(Failure, Explain(err))
 }
 
+// moveOn takes down a message that only said what was done.
+func (s *Shell) moveOn() {
+	if s.Message != nil && s.Message.Level == Done {
+		s.Message = nil
+	}
+}
+
 func (s *Shell) show(level Level, text string) {
 	message := &Message{level, safe.Line(text)}
 	if s.Message = message; level != Failure {

@@ -64,9 +64,7 @@ func (s *Shell) Current() Screen { return s.Screens[s.current] }
 
 // Show brings the screen at a position into view. Positions wrap around.
 func (s *Shell) Show(position int) {
-	if s.Message != nil && s.Message.Level == Done {
-		s.Message = nil
-	}
+	s.moveOn()
 	s.current = (position + len(s.Screens)) % len(s.Screens)
 	s.Current().Refresh()
 }

@@ -19,7 +19,7 @@ func TestHistoryReturnsToAnEarlierVersion(t *testing.T) {
 	_, err := e.Commit(t.Context(), engine.Each("edit {}", []memory.Memory{m}, func(m *memory.Memory) { m.Content = "The queue holds 二十 jobs." }))
 	require.NoError(t, err)
 
-	app := uitest.Start(t, e).Press("H").On("v2 edit").Shows("ten", "二十").Press("enter").Shows("This is the current version")
+	app := uitest.Start(t, e).Press("H").On("v2 edit").Shows("ten→二十").Press("enter").Shows("This is the current version")
 	app.Resize(30, 8).Resize(80, 24).Press("j").Lacks("二十").Press("enter").Shows("Returned to version 1")
 	now, err := e.Get(t.Context(), m.ID)
 	require.NoError(t, err)

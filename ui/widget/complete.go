@@ -15,8 +15,10 @@ type Completer struct {
 	*Line
 	// Suggest returns the end of the text that is being typed, and what could replace it.
 	Suggest func(text string) (word string, options []string)
-	chosen  int
-	picked  bool // the user has moved among the suggestions
+	// Alone says that the box is no field of a form, so Tab and the arrows choose before a word is begun too.
+	Alone  bool
+	chosen int
+	picked bool // the user has moved among the suggestions
 }
 
 // Matching returns the first few names that start with word, in any letter case. One that equals it comes first.
@@ -60,11 +62,16 @@ func (c *Completer) Type(msg tea.Msg) bool {
 // After a completion it calls changed.
 func (c *Completer) Actions(changed func()) []keymap.Action {
 	word, options := c.options()
-	if word == "" || len(options) == 0 {
+	if word == "" && !c.Alone || len(options) == 0 {
 		return nil
 	}
 	step := func(by int) func() {
-		return func() { c.chosen, c.picked = (c.chosen+by+len(options))%len(options), true }
+		return func() {
+			if c.picked || word != "" || by < 0 { // else none is lit yet, and the first comes next
+				c.chosen = (c.chosen + by + len(options)) % len(options)
+			}
+			c.picked = true
+		}
 	}
 	complete := func() {
 		c.SetValue(strings.TrimSuffix(c.Value(), word) + options[c.chosen%len(options)])
@@ -91,7 +98,7 @@ func (c *Completer) Suggestions(t *theme.Theme, width int) string {
 	var line strings.Builder
 	for i, option := range options[first:] {
 		style := t.Muted
-		if first+i == chosen && word != "" {
+		if first+i == chosen && (word != "" || c.picked) {
 			style = t.Chip
 		}
 		line.WriteString(style.Render(" " + option + " "))

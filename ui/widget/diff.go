@@ -38,6 +38,9 @@ func diff(t *theme.Theme, before, after string, removals, additions bool) string
 		if removals {
 			mark(old[change.Start:change.End], t.Removed, "[-", "-]")
 		}
+		if removals && additions && !t.Mono && change.End > change.Start && change.ReplEnd > change.ReplStart {
+			out.WriteString(t.Muted.Render("→")) // or 20 and 15 would read as 2015
+		}
 		if additions {
 			mark(now[change.ReplStart:change.ReplEnd], t.Added, "{+", "+}")
 		}

@@ -3,6 +3,8 @@ package widget
 import (
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"tilik/theme"
 )
 
@@ -51,6 +53,18 @@ func (f Frame) Draw(t *theme.Theme, width, height int, lines []string) []string 
 		}
 	}
 	return append(block, rule(b.bottomLeft, "", f.Foot, b.bottomRight))
+}
+
+// Inlay writes words into the start of a row of borders. A label that they reach is taken out whole.
+func Inlay(t *theme.Theme, row, words string) string {
+	words = " " + words + " "
+	under := ansi.TruncateLeft(ansi.Strip(row), 1+Width(words), "")
+	if end := strings.IndexAny(under, "─━╯┛╰┗"); end > 0 {
+		words += t.Faint.Render(strings.Repeat(rounded.across, Width(under[:end])))
+	}
+	rows := []string{row}
+	Overlay(rows, []string{words}, 1, 0)
+	return rows[0]
 }
 
 func padded(words string, room int) string {
