@@ -97,3 +97,20 @@ func hasAnySuffix(text string, suffixes ...string) bool {
 func containsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
+
+// wordsOf splits text into its words in lower case, also where a capital starts one.
+func wordsOf(text string) (words []string) {
+	for at := 0; at < len(text); {
+		size := upper.run(text[at:])
+		if small := lower.run(text[at+size:]); size <= 1 {
+			size += small
+		} else if small > 1 {
+			size--
+		}
+		if size > 0 {
+			words = append(words, strings.ToLower(text[at:at+size]))
+		}
+		at += max(size, 1)
+	}
+	return words
+}

@@ -16,17 +16,7 @@ func byKeyword(text string, at, end int) (Span, bool) {
 			return secretValue(text, end+len(" BY "), password, assigned)
 		}
 	case "creds", "credentials", "Credentials", "login", "Login":
-		if rest[0] == '(' {
-			return lastArgument(text, end)
-		}
-		if strings.HasSuffix(text[:at], "vault ") {
-			return secretValue(text, end+1, token, listed)
-		}
-		for _, link := range []string{": ", " are ", " is ", " with ", " as "} {
-			if strings.HasPrefix(rest, link) {
-				return login(text, end+len(link), "/:", spoken)
-			}
-		}
+		return afterLogin(text, at, end)
 	case "in":
 		if hasAnySuffix(text[:at], "og ", "ogged ", "ign ", "igned ") && hasAnyPrefix(rest, " with ", " as ") {
 			return login(text, end+1+letter.run(rest[1:])+1, "/:", spoken)
@@ -61,6 +51,22 @@ func byKeyword(text string, at, end int) (Span, bool) {
 		if from := end + len(": ") + digit.run(rest[min(2, len(rest)):]); strings.HasSuffix(text[:at], "Private-") && strings.HasPrefix(rest, ": ") {
 			stop := keyBodyEnd(text, from)
 			return Span{from + 1, stop, "private-key"}, stop > from+1
+		}
+	}
+	return Span{}, false
+}
+
+// afterLogin matches the secret that follows a word such as "login", in code, a command or prose.
+func afterLogin(text string, at, end int) (Span, bool) {
+	switch {
+	case text[end] == '(':
+		return lastArgument(text, end)
+	case strings.HasSuffix(text[:at], "vault "):
+		return secretValue(text, end+1, token, listed)
+	}
+	for _, link := range []string{": ", " are ", " is ", " with ", " as "} {
+		if strings.HasPrefix(text[end:], link) {
+			return login(text, end+len(link), "/:", spoken)
 		}
 	}
 	return Span{}, false

@@ -189,3 +189,24 @@ func looseValue(text string, at int, r role) (Span, bool) {
 	}
 	return Span{}, false
 }
+
+// strongPassword matches the first word within reach that has all that password rules ask for: both cases, a digit and a symbol.
+func strongPassword(text string, at int) (Span, bool) {
+	rest := after(text, at)
+	for i := 0; i < len(rest); i++ {
+		size := 0
+		for i+size < len(rest) && (base64URL.has(rest[i+size]) || strings.IndexByte("!@#$%^&*+", rest[i+size]) >= 0) {
+			size++
+		}
+		word := strings.Trim(rest[i:i+size], "*")
+		starts := hasAnySuffix(rest[:i], " ", "\t", "\n", `"`, "'", "`")
+		if len(word) >= 8 && isMixedCase(word) && digit.any(word) && strings.ContainsAny(word[1:], "!@#$%^*") && letter.has(word[0]) && starts {
+			start := at + i + strings.Index(rest[i:], word)
+			if v := readValue(text, start, spoken); v.text == word && !isPlaceholder(word) {
+				return Span{start, start + len(word), password.kind()}, true
+			}
+		}
+		i += size
+	}
+	return Span{}, false
+}

@@ -16,11 +16,6 @@ type mention struct {
 	end  int
 }
 
-// within reports whether a word of at least that role ended no more than the distance before a position.
-func (m mention) within(distance, at int, least role) bool {
-	return m.role >= least && at-m.end <= distance
-}
-
 // A candidate is a run of characters that may have been generated, such as acme_live_4fT9...
 type candidate struct {
 	start, end   int
@@ -61,35 +56,66 @@ func isPrefixWord(word string) bool {
 
 // isSecret weighs how the run looks against what stands before it.
 func (c candidate) isSecret(text string, last mention) bool {
-	if len(c.body) < 16 || isFiller(c.body) || c.prefix == "" && strings.Contains(c.body, "abcdefgh") || c.isAddress(text) || c.isLabelled(text) || c.isLineOfBlock(text) {
+	isAlphabet := c.prefix == "" && strings.Contains(c.body, "abcdefgh")
+	if len(c.body) < 16 || isAlphabet || isFiller(c.body) || c.isAddress(text) || c.isLabelled(text) || c.isLineOfBlock(text) {
 		return false
 	}
-	vendor := len(c.prefix) > 2 && len(c.prefix) <= 32
-	telling := vendor && slices.ContainsFunc(wordsOf(c.prefix), isTelling)
-	joined := vendor && strings.HasSuffix(c.prefix, "_")
-	offered := c.isOffered(text)
-	switch size := len(c.body); {
+	s := signs{vendor: len(c.prefix) > 2 && len(c.prefix) <= 32, mentioned: c.start-last.end <= reach && last.role != none}
+	s.telling = s.vendor && slices.ContainsFunc(wordsOf(c.prefix), isTelling)
+	s.joined = s.vendor && strings.HasSuffix(c.prefix, "_")
+	if c.start-last.end <= clause && c.isOffered(text) {
+		s.offeredAs = last.role
+	}
+	switch {
 	case hex.all(strings.TrimPrefix(c.body, "0x")):
-		const commit, openAIID = 40, 50
-		if size == commit {
-			return telling && joined
-		}
-		return size >= 32 && !digit.all(c.body) &&
-			(joined && size > commit && size != openAIID || telling && !strings.HasPrefix(c.prefix, "test") || offered && last.within(clause, c.start, credential))
+		return c.isHexSecret(s)
 	case (hex | dash | underscore | dot).all(c.body):
 		return false // UUIDs and dates
-	case !isMixedCase(c.body):
-		longest := slices.MaxFunc(strings.FieldsFunc(c.body, isSeparator), func(a, b string) int { return len(a) - len(b) })
-		return looksRandom(longest) && !hex.all(longest) && dotted.all(c.body) &&
-			(vendor && len(longest) >= 32 || len(longest) >= 24 && (telling || c.prefix == "" && offered && last.within(clause, c.start, credential)))
+	case isMixedCase(c.body):
+		return c.isMixedCaseSecret(s)
+	}
+	return c.isOneCaseSecret(s)
+}
+
+// signs are what speaks for a candidate besides its body. The more the body could be a hash or an id, the more it takes.
+type signs struct {
+	vendor    bool // it has a prefix
+	joined    bool // by an underscore, which names of files and images rarely use
+	telling   bool // with a word such as "live" or "pat"
+	mentioned bool // a credential was spoken of within reach
+	offeredAs role // and in the same clause, with the run given as a value
+}
+
+func (c candidate) isHexSecret(s signs) bool {
+	const commit, openAIID = 40, 50
+	switch size := len(c.body); {
+	case size < 32 || digit.all(c.body):
+		return false
+	case size == commit:
+		return s.telling && s.joined
+	default:
+		return s.joined && size > commit && size != openAIID || s.telling && !strings.HasPrefix(c.prefix, "test") || s.offeredAs >= credential
+	}
+}
+
+func (c candidate) isOneCaseSecret(s signs) bool {
+	longest := slices.MaxFunc(strings.FieldsFunc(c.body, isSeparator), func(a, b string) int { return len(a) - len(b) })
+	return looksRandom(longest) && !hex.all(longest) && dotted.all(c.body) &&
+		(s.vendor && len(longest) >= 32 || len(longest) >= 24 && (s.telling || c.prefix == "" && s.offeredAs >= credential))
+}
+
+func (c candidate) isMixedCaseSecret(s signs) bool {
+	switch size := len(c.body); {
 	case !isGenerated(c.body):
 		return false
-	case telling, size >= 30 && (joined || vendor && dotted.all(c.body)):
+	case s.telling:
 		return true
-	case last.within(reach, c.start, key):
-		return size >= 30 || size >= 20 && !vendor && offered && last.within(clause, c.start, token)
+	case size < 30: // as long as most services' ids
+		return size >= 20 && !s.vendor && s.offeredAs >= token
+	case s.joined || s.mentioned:
+		return true
 	default:
-		return size >= 32 && size <= reach && dotted.all(c.body) && !isPublicID(c.body)
+		return dotted.all(c.body) && (s.vendor || size >= 32 && size <= reach && !isPublicID(c.body))
 	}
 }
 
@@ -157,41 +183,4 @@ func (c candidate) isLineOfBlock(text string) bool {
 func isPublicID(body string) bool {
 	base58 := alphanumeric.all(body) && !strings.ContainsAny(body, "0OIl")
 	return base58 && slices.Contains([]int{34, 43, 44, 46}, len(body)) || body[0] == '1' && (len(body) == 33 || len(body) == 44)
-}
-
-// wordsOf splits text into its words in lower case, also where a capital starts one.
-func wordsOf(text string) (words []string) {
-	for at := 0; at < len(text); {
-		size := upper.run(text[at:])
-		if small := lower.run(text[at+size:]); size <= 1 {
-			size += small
-		} else if small > 1 {
-			size--
-		}
-		if size > 0 {
-			words = append(words, strings.ToLower(text[at:at+size]))
-		}
-		at += max(size, 1)
-	}
-	return words
-}
-
-// strongPassword matches the first word within reach that has all that password rules ask for: both cases, a digit and a symbol.
-func strongPassword(text string, at int) (Span, bool) {
-	rest := after(text, at)
-	for i := 0; i < len(rest); i++ {
-		size := 0
-		for i+size < len(rest) && (base64URL.has(rest[i+size]) || strings.IndexByte("!@#$%^&*+", rest[i+size]) >= 0) {
-			size++
-		}
-		word := strings.Trim(rest[i:i+size], "*")
-		if len(word) >= 8 && isMixedCase(word) && digit.any(word) && strings.ContainsAny(word[1:], "!@#$%^*") && letter.has(word[0]) && i > 0 && strings.IndexByte(" \t\n\"'`", rest[i-1]) >= 0 {
-			start := at + i + strings.Index(rest[i:], word)
-			if v := readValue(text, start, spoken); v.text == word && !isPlaceholder(word) {
-				return Span{start, start + len(word), password.kind()}, true
-			}
-		}
-		i += size
-	}
-	return Span{}, false
 }

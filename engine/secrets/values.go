@@ -139,10 +139,14 @@ func (v value) isSecret(r role, how form) bool {
 	case token:
 		return len(v.text) >= 16 && looksRandom(v.text) && !isWords(v.text) || len(v.text) >= 12 && alphanumeric.all(v.text) && isGenerated(v.text)
 	default:
-		isID := r == key && hex.all(v.text) || strings.Contains(v.text, "-") && uuid.Validate(v.text) == nil
-		long := len(v.text) >= 20 && (base64|base64URL).all(v.text) || r == ownKey && len(v.text) >= 16 && (alphanumeric|dot).all(v.text)
-		return long && looksRandom(v.text) && !isWords(v.text) && (how == exact || !isID)
+		return v.isKey(r, how)
 	}
+}
+
+func (v value) isKey(r role, how form) bool {
+	isID := r == key && hex.all(v.text) || strings.Contains(v.text, "-") && uuid.Validate(v.text) == nil
+	long := len(v.text) >= 20 && (base64|base64URL).all(v.text) || r == ownKey && len(v.text) >= 16 && (alphanumeric|dot).all(v.text)
+	return long && looksRandom(v.text) && !isWords(v.text) && (how == exact || !isID)
 }
 
 func (v value) isPassword(how form) bool {
