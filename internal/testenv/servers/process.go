@@ -5,11 +5,11 @@ package servers
 import (
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"syscall"
 	"testing"
 	"time"
@@ -62,21 +62,13 @@ type Process struct {
 	exited  chan struct{}
 }
 
-// launch starts the process on a free port. Another program may take the port first, so it tries a few.
+// launch starts the process on a port of its own.
 func (p *Process) launch() (err error) {
-	for range 3 {
-		var listener net.Listener
-		if listener, err = net.Listen("tcp", "127.0.0.1:0"); err != nil {
-			return err
-		}
-		p.URL = "http://" + listener.Addr().String()
-		_, p.port, _ = net.SplitHostPort(listener.Addr().String())
-		listener.Close()
-		if err = p.Start(); err == nil {
-			break
-		}
+	if p.port, err = reservePort(); err != nil {
+		return err
 	}
-	return err
+	p.URL = "http://127.0.0.1:" + p.port
+	return p.Start()
 }
 
 // Start runs a stopped process again, and waits until it serves.
@@ -89,11 +81,18 @@ func (p *Process) Start() error {
 	cmd, exited := p.command(p.port), make(chan struct{})
 	cmd.Stdout, cmd.Stderr = log, log
 	endWithParent(cmd)
-	if err := cmd.Start(); err != nil {
+	started := make(chan error)
+	go func() {
+		// Linux takes the end of the thread that started a process for the end of its parent.
+		runtime.LockOSThread()
+		defer close(exited)
+		started <- cmd.Start()
+		_ = cmd.Wait()
+	}()
+	if err := <-started; err != nil {
 		return err
 	}
 	p.running, p.exited = cmd, exited
-	go func() { _ = cmd.Wait(); close(exited) }()
 	for deadline := time.After(startLimit); !p.ready(); {
 		select {
 		case <-time.After(25 * time.Millisecond):
