@@ -22,6 +22,7 @@ var (
 	Back       = Everywhere.bind("back", "", "Back out one level, or stop a running job", "esc")
 	New        = Everywhere.bind("new", "", "Save a new memory", "n")
 	Undo       = Everywhere.bind("undo", "undo", "Undo your last change; again for the one before", "u")
+	Redo       = Everywhere.bind("redo", "", "Make again the change that you undid last", "ctrl+r")
 	Refresh    = Everywhere.bind("refresh", "", "Read the store again", "r")
 	Learn      = Everywhere.bind("learn", "", "Learn from your agents' past transcripts, into Review", "L")
 	Reflect    = Everywhere.bind("reflect", "", "Ask the store a question; see what its answer rests on", "A")

@@ -22,6 +22,7 @@ func (m *Model) everywhere() []keymap.Action {
 	return append(s.Switching(),
 		keymap.New.Do(func() { form.New(s, draft) }).Unless(s.ReadOnly()),
 		keymap.Undo.Do(func() { act.Undo(s) }).Unless(s.ReadOnly()),
+		keymap.Redo.Do(func() { act.Redo(s) }).Unless(s.ReadOnly()),
 		keymap.Refresh.Do(func() { s.Say("Reading the store again"); s.Reload() }),
 		keymap.Learn.Do(func() { shell.Visit[shell.Reviewer](s).Learn() }),
 		act.Reflect(s),

@@ -49,7 +49,7 @@ func (m *Model) view(rows []string) tea.View {
 	view := tea.View{AltScreen: true, MouseMode: tea.MouseModeCellMotion}
 	if y := slices.IndexFunc(rows, func(row string) bool { return strings.Contains(row, widget.Caret) }); y >= 0 {
 		before, after, _ := strings.Cut(rows[y], widget.Caret)
-		rows[y] = before + after
+		rows[y] = before + strings.ReplaceAll(after, widget.Caret, "") // an overlay keeps it on both sides
 		view.Cursor = tea.NewCursor(min(widget.Width(before), m.width-1), y)
 		view.Cursor.Shape = tea.CursorBar
 	}

@@ -85,3 +85,10 @@ func TestReflectShowsWhatTheAnswerRestsOn(t *testing.T) {
 	e.Store = reflecting{e.Store}
 	uitest.Start(t, e).Press("A").Type("ports").Press("enter").Shows("About ports", "Rests on", "• second").Press("enter", "enter").On("second")
 }
+
+func TestRedoTakesBackAnUndo(t *testing.T) {
+	e := uitest.Holding(t, "first", "second")
+	d := uitest.Start(t, e).Press("d", "u").Shows("Undid forget “first” · ctrl+r redoes it")
+	d.Press("ctrl+r").Shows("Redid forget “first”", "1 of 1").Press("ctrl+r").Shows("▲ There is nothing to redo")
+	assert.Equal(t, "second", uitest.Live(t, e)[0].Content)
+}
