@@ -59,7 +59,8 @@ function ownPath() {
 function findProgram() {
   if (existsSync(shared.install.binary)) return shared.install.binary;
   const folders = (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
-  return ["tilik-agent", "tilik"].flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  const suffix = process.platform === "win32" ? ".exe" : "";
+  return ["tilik-agent", "tilik"].flatMap((name) => folders.map((folder) => join(folder, name + suffix))).find(existsSync);
 }
 
 /** @param {number} timeout */
