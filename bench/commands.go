@@ -3,9 +3,13 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
+	"tilik/bench/corpus"
 	"tilik/config"
 )
 
@@ -25,14 +29,14 @@ const (
 // commandFeatures come last, and those that add many memories last of all.
 func commandFeatures() []feature {
 	var features []feature
-	for _, args := range [][]string{{"boot"}, {"status"}, {"doctor"}, {"log"}, {"review"}, {"tags"}, {"map"}, {"overview"}} {
+	for _, args := range [][]string{{"boot"}, {"status"}, {"doctor"}, {"log"}, {"review"}, {"tags"}, {"projects"}, {"map"}, {"overview"}} {
 		features = append(features, feature{name: "`" + args[0] + "`", start: fixed(args...)})
 	}
 	large := only(embeddedUsual, embeddedLarge)
 	one := func(args ...string) arguments {
 		return func(s *site, _ int) ([]string, error) {
-			id, err := s.someID()
-			return append(slices.Clone(args), id), err
+			ids, err := s.newestIDs()
+			return append(slices.Clone(args), ids[0]), err
 		}
 	}
 	many := func(args ...string) arguments {
@@ -47,6 +51,7 @@ func commandFeatures() []feature {
 		{name: "`recall`", start: simply(func(s *site, n int) (float64, error) { return s.time("", "recall", "--json", s.question(n)) })},
 		{name: "`list`, the newest 50", on: everywhere, start: fixed("list", "--limit", "50")},
 		{name: "`list --json`, all", on: everywhere, start: fixed("list", "--json")},
+		{name: "`list`, one project", start: fixed("list", "--project", corpus.Project(0))},
 		{name: "`export`", start: fixed("export")},
 		{name: commandPrune, on: everywhere, careful: true, start: fixed("prune", "--json")},
 		{name: "`show`", start: changing(one("show"), nothingToUndo)},
@@ -56,9 +61,22 @@ func commandFeatures() []feature {
 		{name: "`pin`", start: changing(one("pin"), timeChange)},
 		{name: "`forget`", start: changing(one("forget"), timeChange)},
 		{name: "`undo` of `forget`", start: changing(one("forget"), timeUndo)},
+		{name: "`move`", start: changing(one("move", "--to-project", "elsewhere"), timeChange)},
+		{name: "`merge`", start: changing(func(s *site, _ int) ([]string, error) {
+			ids, err := s.newestIDs()
+			return []string{"merge", ids[0], ids[1]}, err
+		}, timeChange)},
+		{name: "`connect claude`", on: only(embeddedUsual), start: simply(func(s *site, _ int) (float64, error) {
+			took, err := s.time("", "connect", "claude", "--yes")
+			_, undone := s.run("", "disconnect", "claude", "--yes")
+			return took, cmp.Or(err, undone)
+		})},
+		{name: "`reflect`", on: only(hindsightReflecting), start: simply(func(s *site, n int) (float64, error) {
+			return s.time("", "reflect", s.question(n))
+		})},
 		{name: "`edit`", on: everywhere, start: changing(func(s *site, n int) ([]string, error) {
-			id, err := s.someID()
-			return []string{"edit", id, s.fresh(n)}, err
+			ids, err := s.newestIDs()
+			return []string{"edit", ids[0], s.fresh(n)}, err
 		}, timeChange)},
 		{name: "`save`", on: everywhere, start: simply(func(s *site, n int) (float64, error) { return s.time(s.fresh(n), "save", "-") })},
 		{name: "`tags rename`, on 1 in 150", start: changing(func(s *site, _ int) ([]string, error) {
@@ -68,6 +86,7 @@ func commandFeatures() []feature {
 		{name: commandUndoRetag, on: large, start: changing(many("tag", "--add", "marked"), timeUndo)},
 		{name: commandForgetMany, on: large, start: changing(many("forget"), timeChange)},
 		{name: commandUndoForget, on: large, start: changing(many("forget"), timeUndo)},
+		{name: "`empty-trash` of one", on: func(s *site) bool { return s.kind != config.Uteke && !s.unusual }, start: simply(emptying)},
 		{name: "`copy` 100 to the embedded store", on: func(s *site) bool { return s.kind != config.Local && s.size == 100 }, start: copying},
 		{name: commandImport, on: only(embeddedUsual, embeddedLarge, utekeUsual, hindsightUsual), start: simply(func(s *site, n int) (float64, error) {
 			return s.time(s.newRows(n), "import", "-")
@@ -107,6 +126,14 @@ func changing(command arguments, timing part) func(*site) (series, error) {
 		}
 		return change, err
 	})
+}
+
+func emptying(s *site, n int) (float64, error) {
+	saved, err := s.run(s.fresh(n), "save", "--json", "-")
+	id := gjson.Get(saved, "id").Str
+	_, forgetErr := s.run("", "forget", id)
+	took, emptyErr := s.time("", "empty-trash", "--yes", id)
+	return took, cmp.Or(err, forgetErr, emptyErr)
 }
 
 // copying starts from an empty target each time.

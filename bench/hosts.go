@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
 
 	"tilik/agent/extension"
 	"tilik/bench/corpus"
@@ -26,6 +27,14 @@ var piHost []byte
 func hostFeatures() []feature {
 	recall := func(s *site, n int) map[string]any { return map[string]any{"query": s.question(n)} }
 	remember := func(s *site, n int) map[string]any { return map[string]any{"content": s.fresh(n)} }
+	about := func(arguments func(n int) map[string]any) func(*site, int) map[string]any {
+		return func(s *site, n int) map[string]any {
+			ids, _ := s.newestIDs() // without one, the call fails
+			all := arguments(n)
+			all["id"] = ids[1]
+			return all
+		}
+	}
 	return []feature{
 		{name: "MCP: start and list tools", start: simply(func(s *site, _ int) (float64, error) {
 			return timed(func() error {
@@ -40,6 +49,16 @@ func hostFeatures() []feature {
 		{name: "MCP: `recall`", on: everywhere, start: callingMCP("recall", recall)},
 		{name: "MCP: `boot`", start: callingMCP("boot", func(*site, int) map[string]any { return map[string]any{} })},
 		{name: "MCP: `remember`", start: callingMCP("remember", remember)},
+		{name: "MCP: `read`", start: callingMCP("read", about(func(int) map[string]any { return map[string]any{} }))},
+		{name: "MCP: `update`", start: callingMCP("update", about(func(n int) map[string]any { return map[string]any{"content": corpus.Aside(n)} }))},
+		{name: "MCP: `alias`", start: callingMCP("alias", about(func(n int) map[string]any {
+			return map[string]any{"name": "marked", "remove": n%2 == 0}
+		}))},
+		{name: "MCP: `triggers`, the list", start: callingMCP("triggers", func(*site, int) map[string]any { return map[string]any{"action": "list"} })},
+		{name: "MCP: `forget`", start: callingMCP("forget", func(s *site, n int) map[string]any {
+			saved, _ := s.run(s.fresh(n), "save", "--json", "-")
+			return map[string]any{"id": gjson.Get(saved, "id").Str}
+		})},
 		{name: "pi: prompt", start: inPi(func(s *site, pi *piSession, n int) (float64, error) { return pi.prompt(n, s.question(n)) })},
 		{name: piOwnTime, on: only(embeddedUsual), careful: true, start: inPi(func(s *site, pi *piSession, n int) (float64, error) {
 			whole, err := pi.prompt(n, s.question(n))

@@ -29,7 +29,7 @@ func (f *feature) runsOn(s *site) bool {
 	return f.on(s)
 }
 
-func everywhere(*site) bool { return true }
+func everywhere(s *site) bool { return s.name != hindsightReflecting }
 
 // series gives one figure for each run, and is ended after the last.
 type series struct {

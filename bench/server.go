@@ -61,7 +61,7 @@ func (s *site) scanOnce(address string) error {
 }
 
 func (s *site) startHindsight(rows string) error {
-	server, err := servers.StartHindsight(servers.HindsightOptions{Embedder: s.model})
+	server, err := servers.StartHindsight(servers.HindsightOptions{Embedder: s.model, MockLLM: s.name == hindsightReflecting})
 	if err != nil {
 		return err
 	}

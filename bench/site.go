@@ -28,6 +28,8 @@ const (
 	embeddedLarge  = "embedded 100,000"
 	utekeUsual     = "uteke 10,000"
 	hindsightUsual = "Hindsight 10,000"
+	// This one has Hindsight's stand-in for a language model, whose work in the background would slow other cases.
+	hindsightReflecting = "Hindsight 100, mock LLM"
 )
 
 const (
@@ -51,7 +53,7 @@ type site struct {
 	server  string // its own address, without any relay
 	closers []func()
 	counter int
-	id      string
+	ids     [2]string
 }
 
 func allSites() []*site {
@@ -68,6 +70,7 @@ func allSites() []*site {
 		{name: "10,000 with 2,000 tags, 300 projects", kind: config.Local, size: usualSize, shape: corpus.Shape{Projects: 300, Tags: 2000}, unusual: true},
 		{name: "2,000 in CJK", kind: config.Local, size: 2000, shape: corpus.Shape{Projects: 10, Tags: 150, CJK: true}, unusual: true},
 		{name: "uteke 1,000, 100 ms away", kind: config.Uteke, size: 1000, shape: usual, roundTrip: 100 * time.Millisecond, unusual: true},
+		{name: hindsightReflecting, kind: config.Hindsight, size: 100, shape: usual, unusual: true},
 	}
 }
 
@@ -114,14 +117,14 @@ func (s *site) fillEmbedded(model memory.Embedder) error {
 func (s *site) project() string    { return corpus.Project(0) }
 func (s *site) repository() string { return filepath.Join(s.home.Dir, s.project()) }
 
-// someID returns the id of one of the user's memories, which a server may have chosen itself.
-func (s *site) someID() (string, error) {
-	if s.id != "" {
-		return s.id, nil
+// newestIDs returns the ids of two memories of the user's project, which a server may have chosen itself.
+func (s *site) newestIDs() (_ [2]string, err error) {
+	if s.ids[0] == "" {
+		var newest string
+		newest, err = s.run("", "list", "--json", "--limit", "2", "--project", s.project())
+		s.ids = [2]string{gjson.Get(newest, "0.id").Str, gjson.Get(newest, "1.id").Str}
 	}
-	newest, err := s.run("", "list", "--json", "--limit", "1")
-	s.id = gjson.Get(newest, "0.id").Str
-	return s.id, err
+	return s.ids, err
 }
 
 // next counts up, so that no two runs send the same text and no cache can answer.
