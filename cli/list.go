@@ -39,7 +39,7 @@ func listCommand(s *shell) *cobra.Command {
 			default:
 				s.sayf("No memories here. `tilik save TEXT` adds one, and `tilik learn` finds some in past conversations.")
 			}
-			return s.printMemories(memories)
+			return s.printMemories(ctx, memories)
 		}),
 	}
 	cmd.Flags().BoolVar(&trash, "trash", false, "list forgotten memories")

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"tilik/engine/safe"
+	"tilik/internal/task"
 	"tilik/memory"
 )
 
@@ -32,26 +34,23 @@ func (s *shell) print(value any, plain func(w io.Writer)) error {
 }
 
 // printMemories writes a list without holding all of its text twice.
-func (s *shell) printMemories(memories []memory.Memory) error {
+func (s *shell) printMemories(ctx context.Context, memories []memory.Memory) error {
 	out := bufio.NewWriter(s.out)
-	if !s.json {
-		width := s.width()
-		for i := range memories {
-			fmt.Fprintln(out, memoryLine(&memories[i], width))
-		}
-		return out.Flush()
-	}
-	separator := "\n"
-	fmt.Fprint(out, "[")
-	for i := range memories {
-		encoded, err := safe.JSON(&memories[i])
-		if err != nil {
+	if s.json {
+		fmt.Fprint(out, "[")
+		if err := safe.JoinJSON(ctx, out, memories, ",\n"); err != nil {
 			return err
 		}
-		fmt.Fprint(out, separator, encoded)
-		separator = ",\n"
+		fmt.Fprintln(out, "]")
+		return out.Flush()
 	}
-	fmt.Fprintln(out, "]")
+	lines, width := make([]string, len(memories)), s.width()
+	if err := task.Each(ctx, len(lines), func(i int) { lines[i] = memoryLine(&memories[i], width) }); err != nil {
+		return err
+	}
+	for _, line := range lines {
+		fmt.Fprintln(out, line)
+	}
 	return out.Flush()
 }
 

@@ -123,15 +123,15 @@ func exportCommand(s *shell) *cobra.Command {
 				return err
 			}
 			s.deliver(ctx, a)
-			rows, err := transfer.Rows(ctx, a.Engine, filter)
+			memories, err := transfer.Export(ctx, a.Engine, filter)
 			if err != nil {
 				return err
 			}
 			if path == "" {
-				return transfer.WriteRows(s.out, rows)
+				return transfer.WriteLines(ctx, s.out, memories)
 			}
 			var whole bytes.Buffer
-			if err := transfer.WriteRows(&whole, rows); err != nil {
+			if err := transfer.WriteLines(ctx, &whole, memories); err != nil {
 				return err
 			}
 			return maybe.WriteFile(path, whole.Bytes(), 0o600)

@@ -35,7 +35,7 @@ func emptyTrashCommand(s *shell) *cobra.Command {
 				return fmt.Errorf("%s is not in the trash; forget it first", memory.ShortID(picked.memories[live].ID))
 			}
 			if c.dryRun {
-				return s.printMemories(picked.memories)
+				return s.printMemories(ctx, picked.memories)
 			}
 			if !c.yes && len(picked.memories) > 0 {
 				if err := s.confirm("This would delete " + engine.Memories(len(picked.memories)) + " for good, and cannot be undone."); err != nil {

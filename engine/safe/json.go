@@ -2,14 +2,19 @@ package safe
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
+	"io"
+	"slices"
 	"strings"
 	"unicode/utf16"
 
 	"github.com/tidwall/gjson"
 
 	"tilik/engine/secrets"
+	"tilik/internal/task"
 )
 
 // JSON encodes a value on one line with its secrets masked. Characters that could steer a terminal
@@ -34,6 +39,24 @@ func JSON(value any) (string, error) {
 		}
 	}
 	return escaped.String(), nil
+}
+
+// JoinJSON writes the JSON of many values with a separator between them. It encodes on every core, and holds only a part at a time.
+func JoinJSON[T any](ctx context.Context, w io.Writer, values []T, separator string) error {
+	const atOnce = 2048
+	lines, failures := make([]string, atOnce), make([]error, atOnce)
+	lead := ""
+	for part := range slices.Chunk(values, atOnce) {
+		err := task.Each(ctx, len(part), func(i int) { lines[i], failures[i] = JSON(&part[i]) })
+		if err = cmp.Or(err, cmp.Or(failures...)); err == nil {
+			_, err = io.WriteString(w, lead+strings.Join(lines[:len(part)], separator))
+		}
+		if err != nil {
+			return err
+		}
+		lead = separator
+	}
+	return nil
 }
 
 // MapJSON rewrites each key and value, at any depth, and keeps every other byte. A short value is

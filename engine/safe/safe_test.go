@@ -64,3 +64,15 @@ func FuzzInert(f *testing.F) {
 		}))
 	})
 }
+
+func TestJoinJSONKeepsTheOrderOfManyValues(t *testing.T) {
+	numbers := make([]int, 5000)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	var out strings.Builder
+	require.NoError(t, safe.JoinJSON(t.Context(), &out, numbers, ","))
+	var read []int
+	require.NoError(t, json.Unmarshal([]byte("["+out.String()+"]"), &read))
+	assert.Equal(t, numbers, read)
+}

@@ -30,11 +30,13 @@ func Copy(ctx context.Context, from, to *engine.Engine, filter memory.Filter, op
 	if from.Journal.Path() == to.Journal.Path() {
 		return CopyReport{}, memory.Errorf(memory.ErrInvalid, "%s and %s are the same store; name another to copy to", from.Settings.Store.Name, to.Settings.Store.Name)
 	}
-	rows, err := Rows(ctx, from, filter)
+	memories, err := Export(ctx, from, filter)
 	if err != nil {
 		return CopyReport{}, err
 	}
+	rows := make([]Row, len(memories))
 	for i := range rows {
+		rows[i].Memory = memories[i]
 		m := &rows[i].Memory
 		owner := from.Settings.ProjectOf(m.Namespace)
 		if owner != "" && m.Project() == "" {

@@ -1,7 +1,6 @@
 package transfer
 
 import (
-	"bufio"
 	"context"
 	"io"
 	"slices"
@@ -11,36 +10,24 @@ import (
 	"tilik/memory"
 )
 
-// Rows returns the memories that a filter picks, whole and oldest first. It pages
+// Export returns the memories that a filter picks, whole and oldest first. It pages
 // through the listing, since a server's own export drops ids, pins and importance.
-func Rows(ctx context.Context, e *engine.Engine, filter memory.Filter) ([]Row, error) {
+func Export(ctx context.Context, e *engine.Engine, filter memory.Filter) ([]memory.Memory, error) {
 	memories, err := e.List(ctx, filter, 0)
 	if err != nil {
 		return nil, err
 	}
 	rooms, err := e.Rooms(ctx)
-	if err != nil {
-		return nil, err
-	}
 	rooms.Fill(memories)
-	rows := make([]Row, 0, len(memories))
-	for _, m := range slices.Backward(memories) {
-		rows = append(rows, Row{Memory: m})
-	}
-	return rows, nil
+	slices.Reverse(memories)
+	return memories, err
 }
 
-// WriteRows writes JSON Lines that ReadRows and uteke both read. Secrets are masked.
-func WriteRows(w io.Writer, rows []Row) error {
-	buffered := bufio.NewWriter(w)
-	for i := range rows {
-		line, err := safe.JSON(&rows[i].Memory)
-		if err != nil {
-			return err
-		}
-		if _, err := buffered.WriteString(line + "\n"); err != nil {
-			return err
-		}
+// WriteLines writes JSON Lines that ReadRows and uteke both read. Secrets are masked.
+func WriteLines(ctx context.Context, w io.Writer, memories []memory.Memory) error {
+	err := safe.JoinJSON(ctx, w, memories, "\n")
+	if err == nil && len(memories) > 0 {
+		_, err = io.WriteString(w, "\n")
 	}
-	return buffered.Flush()
+	return err
 }

@@ -44,10 +44,10 @@ func importText(t *testing.T, e *engine.Engine, text string) transfer.Report {
 
 func exportText(t *testing.T, e *engine.Engine) string {
 	t.Helper()
-	rows, err := transfer.Rows(t.Context(), e, memory.Filter{})
+	memories, err := transfer.Export(t.Context(), e, memory.Filter{})
 	require.NoError(t, err)
 	var out bytes.Buffer
-	require.NoError(t, transfer.WriteRows(&out, rows))
+	require.NoError(t, transfer.WriteLines(t.Context(), &out, memories))
 	return out.String()
 }
 
@@ -161,7 +161,11 @@ func FuzzReadRows(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		rows, _, _ := transfer.ReadRows(strings.NewReader(text))
 		var out bytes.Buffer
-		require.NoError(t, transfer.WriteRows(&out, rows), "whatever was read can be written")
+		var memories []memory.Memory
+		for _, row := range rows {
+			memories = append(memories, row.Memory)
+		}
+		require.NoError(t, transfer.WriteLines(t.Context(), &out, memories), "whatever was read can be written")
 		assert.Equal(t, len(rows), strings.Count(out.String(), "\n"))
 	})
 }

@@ -3,8 +3,10 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -46,4 +48,21 @@ func Start[T any](work func() (T, error)) (wait func() (T, error)) {
 		err := group.Wait()
 		return value, err
 	}
+}
+
+// Each calls work for 0 to count-1 on every core, and starts no more once ctx has ended.
+func Each(ctx context.Context, count int, work func(i int)) error {
+	cores := runtime.GOMAXPROCS(0)
+	chunk := min(max(count/(4*cores), 1), 512)
+	group := NewGroup()
+	group.SetLimit(cores)
+	for start := 0; start < count && ctx.Err() == nil; start += chunk {
+		group.Go(func() error {
+			for i := start; i < min(start+chunk, count); i++ {
+				work(i)
+			}
+			return nil
+		})
+	}
+	return cmp.Or(group.Wait(), ctx.Err())
 }
