@@ -40,6 +40,14 @@ func (s *Store) factsOf(ctx context.Context, bank, document, state string) ([]fa
 	return slices.DeleteFunc(facts, func(f fact) bool { return f.Document != document || f.kind() == observation }), err
 }
 
+// readFact leaves reply as it is if there is no such fact.
+func (s *Store) readFact(ctx context.Context, bank, id string, reply any) error {
+	if !isID(id) {
+		return nil
+	}
+	return s.read(ctx, bank, "/memories/"+id, reply)
+}
+
 // findIn returns nil if the bank has no such memory. The likeliest place is asked first.
 func (s *Store) findIn(ctx context.Context, bank, id string) (*record, error) {
 	for _, state := range []string{live, trashed} {
@@ -54,7 +62,7 @@ func (s *Store) findIn(ctx context.Context, bank, id string) (*record, error) {
 		}
 	}
 	var f fact
-	if err := s.read(ctx, bank, "/memories/"+id, &f); err != nil || f.ID != id || f.State == trashed && f.Reason == adopted {
+	if err := s.readFact(ctx, bank, id, &f); err != nil || f.ID != id || f.State == trashed && f.Reason == adopted {
 		return nil, err
 	}
 	return s.record(bank, &f), nil

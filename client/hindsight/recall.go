@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -20,8 +19,7 @@ const (
 	// An answer of this many hits may have been cut: the lowest budget stops at 100.
 	longAnswer = 90
 	// With fewer hits in scope than this, a cut answer is worth a second search.
-	enoughInScope  = 10
-	reflectTimeout = 2 * time.Minute
+	enoughInScope = 10
 )
 
 // Candidates implements memory.Store. One search of the whole bank serves both the scope and the rest.
@@ -158,32 +156,4 @@ func (s *Store) scope(ctx context.Context, bank, project string) ([]tagGroup, er
 	default:
 		return []tagGroup{{Or: []tagGroup{own, {Not: &others}}}}, nil
 	}
-}
-
-// Reflect implements memory.Reflector. It asks one bank: the query's, or else the configured one.
-func (s *Store) Reflect(ctx context.Context, query memory.Query) (memory.Reflection, error) {
-	bank := cmp.Or(query.Namespace, s.options.Bank)
-	request := map[string]any{"query": printable(query.Text), "budget": cmp.Or(s.options.Budget, "low"), "include": map[string]any{"facts": struct{}{}}}
-	if query.Scoped && !s.options.WholeBank {
-		scope, err := s.scope(ctx, bank, query.Project)
-		if err != nil {
-			return memory.Reflection{}, err
-		}
-		request["tag_groups"] = scope
-	}
-	var reply struct {
-		Text    string
-		BasedOn struct{ Memories []fact } `json:"based_on"`
-	}
-	err := s.call(ctx, s.http.Patient(reflectTimeout), http.MethodPost, bank, "/reflect", request, &reply)
-	if reason, ok := client.Refused(err, http.StatusBadRequest); ok {
-		err = memory.Errorf(memory.ErrUnsupported, "Hindsight cannot reflect: %s", reason)
-	} else if missing(err) {
-		err = memory.Errorf(memory.ErrNotFound, "Hindsight has no bank %q yet; save a memory first, or name another with --namespace", bank)
-	}
-	reflection := memory.Reflection{Answer: reply.Text, BasedOn: []memory.Memory{}}
-	for i := range reply.BasedOn.Memories {
-		reflection.BasedOn = append(reflection.BasedOn, s.record(bank, &reply.BasedOn.Memories[i]).memory)
-	}
-	return reflection, err
 }

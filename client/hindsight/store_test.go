@@ -177,15 +177,16 @@ func reflects(f *fixture) {
 	own := f.put(f.draft("Backups of the shop run nightly.", "project:shop"))
 	f.put(f.draft("Backups of the blog go to tape.", "project:blog"))
 
+	require.Eventually(f, func() bool {
+		var derived struct{ Total int }
+		return f.raw.Get(f.Context(), "/"+f.bank+"/memories/list?type=observation&tags=project:shop&tags_match=any_strict", &derived) == nil && derived.Total > 0
+	}, patient, 100*time.Millisecond)
+
 	reflection, err := f.store.Reflect(f.Context(), memory.Query{Text: "backups", Scoped: true, Project: "shop"})
 	require.NoError(f, err)
 	assert.NotEmpty(f, reflection.Answer)
-	var ids []string
-	for _, m := range reflection.BasedOn {
-		ids = append(ids, m.ID)
-		assert.Equal(f, "shop", m.Project())
-	}
-	assert.Contains(f, ids, own.ID)
+	require.Len(f, reflection.BasedOn, 1, "an observation stands for its fact")
+	assert.Equal(f, own.ID, reflection.BasedOn[0].ID)
 
 	var config struct{ Config map[string]any }
 	require.NoError(f, f.raw.Get(f.Context(), "/"+f.bank+"/config", &config))
