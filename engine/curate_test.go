@@ -101,3 +101,14 @@ func TestAnotherClientsOddTagDoesNotStopABatch(t *testing.T) {
 	_, err := e.Prepare(engine.Tagging([]memory.Memory{odd}, []string{"new\x1b"}, nil).Changes)
 	require.ErrorIs(t, err, memory.ErrInvalid)
 }
+
+func TestAnIDThatAServerReplacedStillNamesItsMemory(t *testing.T) {
+	onEachStore(t, func(t *testing.T, e *engine.Engine) {
+		asked := memory.NewID()
+		saved, err := e.Save(t.Context(), memory.Memory{ID: asked, Content: "Backups run nightly."})
+		require.NoError(t, err)
+		found, err := e.ResolveAll(t.Context(), []string{asked, memory.ShortID(asked)})
+		require.NoError(t, err)
+		assert.Equal(t, []string{saved.Memory.ID, saved.Memory.ID}, []string{found[0].ID, found[1].ID})
+	})
+}

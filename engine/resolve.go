@@ -29,6 +29,9 @@ func (e *Engine) ResolveAll(ctx context.Context, refs []string) ([]memory.Memory
 	for i, ref := range refs {
 		ref = strings.Trim(ref, " []")
 		matches, err := e.matches(ctx, ref, &tails)
+		if err == nil && len(matches) == 0 {
+			matches, err = e.formerlyCalled(ctx, ref)
+		}
 		switch {
 		case err != nil:
 			return nil, err
@@ -65,6 +68,22 @@ func (e *Engine) matches(ctx context.Context, ref string, tails *tailIndex) ([]m
 	if finder, ok := e.Store.(memory.Finder); ok && err == nil && len(matches) == 0 && !isTail {
 		matches, err = finder.FindByTail(ctx, ref)
 		matches = slices.DeleteFunc(matches, func(m memory.Memory) bool { return m.ID != ref && memory.ShortID(m.ID) != ref })
+	}
+	return matches, err
+}
+
+// formerlyCalled finds a memory by the id that it had in the outbox or in an import, which a server has replaced.
+func (e *Engine) formerlyCalled(ctx context.Context, ref string) (matches []memory.Memory, _ error) {
+	ids, err := e.Journal.FormerIDs(ctx)
+	for former, current := range ids {
+		if strings.EqualFold(former, ref) || strings.EqualFold(memory.ShortID(former), ref) {
+			m, err := e.Get(ctx, current)
+			if err == nil {
+				matches = append(matches, m)
+			} else if !errors.Is(err, memory.ErrNotFound) {
+				return nil, err
+			}
+		}
 	}
 	return matches, err
 }
