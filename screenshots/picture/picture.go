@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html"
 	"image/color"
+	"slices"
 	"strings"
 
 	uv "github.com/charmbracelet/ultraviolet"
@@ -29,7 +30,7 @@ var (
 
 const cellWidth, cellHeight, margin = 9, 19, 12
 
-// Borders are drawn as lines, since fonts leave gaps between them.
+// Borders are drawn as lines and blocks as shapes, since fonts leave gaps between them.
 var strokes = map[string]struct {
 	path  string
 	width int
@@ -37,8 +38,10 @@ var strokes = map[string]struct {
 	"─": {"M0 9.5H9", 1}, "│": {"M4.5 0V19", 1}, "━": {"M0 9.5H9", 3}, "┃": {"M4.5 0V19", 3}, "▌": {"M2 0V19", 4},
 	"╭": {"M9 9.5Q4.5 9.5 4.5 14V19", 1}, "╮": {"M0 9.5Q4.5 9.5 4.5 14V19", 1},
 	"╰": {"M9 9.5Q4.5 9.5 4.5 5V0", 1}, "╯": {"M0 9.5Q4.5 9.5 4.5 5V0", 1},
-	"├": {"M4.5 0V19M4.5 9.5H9", 1}, "└": {"M4.5 0V9.5H9", 1}, "▎": {"M1 0V19", 2}, "█": {"M4.5 0V19", 9},
+	"├": {"M4.5 0V19M4.5 9.5H9", 1}, "└": {"M4.5 0V9.5H9", 1}, "▎": {"M1 0V19", 2},
 }
+
+var blocks = strings.Split("▁▂▃▄▅▆▇█", "")
 
 // SVG draws the screen.
 func SVG(screen Screen, colors Colors) []byte {
@@ -72,6 +75,11 @@ func drawCell(fills, glyphs *strings.Builder, cell *uv.Cell, x, y int, colors Co
 	}
 	if style.Attrs&uv.AttrStrikethrough != 0 {
 		fill(ink, 10, 1)
+	}
+	if eighths := slices.Index(blocks, cell.Content) + 1; eighths > 0 {
+		height := cellHeight * eighths / 8
+		fill(ink, cellHeight-height, height)
+		return
 	}
 	if stroke, ok := strokes[cell.Content]; ok {
 		fmt.Fprintf(glyphs, `<path transform="translate(%d %d)" d="%s" stroke="%s" stroke-width="%d" fill="none"/>`, x, y, stroke.path, hex(ink), stroke.width)

@@ -3,7 +3,6 @@ package act
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"tilik/engine"
 	"tilik/keymap"
@@ -44,7 +43,7 @@ func retrace(s *shell.Shell, doing, did, hint string, run func(context.Context, 
 			}
 			what := outcome.Label
 			if len(outcome.Changes) == 1 {
-				what = strings.Replace(what, " "+memory.ShortID(outcome.Changes[0].After.ID), "", 1) + " " + shell.Subject(outcome.Changes)
+				what = shell.Deed(what, &outcome.Changes[0].After) + " " + shell.Subject(outcome.Changes)
 			}
 			return did + " " + what + hint, nil
 		},

@@ -33,10 +33,12 @@ type Screen struct {
 	shown    showing
 	limit    int
 	series   shell.Latest
-	subjects map[int64]string // the title of the memory, for each change to one
+	subjects map[int64]subject // for each change to one memory
 	answered bool
 	err      error
 }
+
+type subject struct{ deed, title string }
 
 type showing struct {
 	title string
@@ -103,32 +105,32 @@ func (a *Screen) load(settles bool) {
 func (a *Screen) fill() {
 	a.list.SetItems(slices.DeleteFunc(slices.Clone(a.events), func(event *activity.Event) bool {
 		sum := summarise(a.s, event)
-		return !a.Passes(sum.kind, sum.who, sum.what, a.subject(event))
+		return !a.Passes(sum.kind, sum.who, sum.what, a.subject(event).title)
 	}))
 }
 
 type timeline struct {
 	events   []*activity.Event
-	subjects map[int64]string
+	subjects map[int64]subject
 }
 
-func read(ctx context.Context, e *engine.Engine, query activity.Query, known map[int64]string) (timeline, error) {
+func read(ctx context.Context, e *engine.Engine, query activity.Query, known map[int64]subject) (timeline, error) {
 	events, err := activity.Read(ctx, e, query)
-	t := timeline{subjects: map[int64]string{}}
+	t := timeline{subjects: map[int64]subject{}}
 	for i := range events {
 		t.events = append(t.events, &events[i])
 		change := events[i].Change
 		if change == nil || change.Size != 1 {
 			continue
 		}
-		subject, isKnown := known[change.ID]
+		about, isKnown := known[change.ID]
 		if !isKnown {
 			// Without it the row shows the change's label alone.
 			if entries, _ := e.Journal.Entries(ctx, change.ID); len(entries) == 1 {
-				subject = entries[0].After.Title()
+				about = subject{shell.Deed(change.Label, &entries[0].After), entries[0].After.Title()}
 			}
 		}
-		t.subjects[change.ID] = subject
+		t.subjects[change.ID] = about
 	}
 	return t, err
 }

@@ -46,7 +46,7 @@ func TestEnterReplaysAPromptInItsProject(t *testing.T) {
 
 func TestAnyChangeCanBeUndone(t *testing.T) {
 	e := uitest.Holding(t, "first", "second")
-	d := uitest.Start(t, e).Press("d", "p").Visit("Activity").Press("j").On("forget").Shows("first")
+	d := uitest.Start(t, e).Press("d", "p").Visit("Activity").Press("j").On("forget first").Shows("first")
 	d.Press("U").On("undone").Press("U").Shows("undone already")
 	live := uitest.Live(t, e)
 	require.Len(t, live, 2)

@@ -73,10 +73,10 @@ func took(span time.Duration) string {
 	return engine.Number(int(span.Round(time.Millisecond).Milliseconds())) + " ms"
 }
 
-// subject is the title of the one memory that an event changed, or "".
-func (a *Screen) subject(event *activity.Event) string {
+// subject names the one memory that an event changed, if it did.
+func (a *Screen) subject(event *activity.Event) subject {
 	if event.Change == nil {
-		return ""
+		return subject{}
 	}
 	return a.subjects[event.Change.ID]
 }
@@ -85,7 +85,8 @@ func (a *Screen) row(event *activity.Event, width int) []string {
 	s, t := a.s, a.s.Theme
 	sum := summarise(s, event)
 	left := t.Muted.Render(fmt.Sprintf("%4s ", widget.Age(event.At, s.Now()))) + widget.Fit(sum.style.Render(sum.kind), 7)
-	what := s.Line(sum.what) + " " + t.Muted.Render(s.Plain(a.subject(event)))
+	about := a.subject(event)
+	what := s.Line(cmp.Or(about.deed, sum.what)) + " " + t.Muted.Render(s.Plain(about.title))
 	if width < 56 {
 		return []string{left + what}
 	}

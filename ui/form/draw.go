@@ -1,8 +1,11 @@
 package form
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"tilik/engine"
 	"tilik/engine/safe"
@@ -39,7 +42,11 @@ func (f *form) Draw(width, height int) []string {
 		if focused {
 			style = t.Title
 		}
-		lines = append(lines, widget.Fit(style.Render(field.label), labelWidth)+field.box.Draw(t, inner-labelWidth, focused))
+		line := widget.Fit(style.Render(field.label), labelWidth) + field.box.Draw(t, inner-labelWidth, focused)
+		if options := field.box.Suggestions(t, inner-field.optionsAt()); focused && options != "" && field.hasRoom(inner) {
+			line = widget.Fit(ansi.Truncate(line, field.optionsAt(), ""), field.optionsAt()) + options
+		}
+		lines = append(lines, line)
 	}
 	frame := widget.Frame{Title: f.title, Focused: true}
 	if !f.resumed.IsZero() {
@@ -47,6 +54,15 @@ func (f *form) Draw(width, height int) []string {
 	}
 	return frame.Draw(t, width, height, widget.Indent(append(lines, below...)))
 }
+
+// optionsAt is the column for suggestions beside the text. It moves in steps, so that they do not creep with each key.
+func (f *field) optionsAt() int {
+	const step = 12
+	return labelWidth + (widget.Width(cmp.Or(f.box.Value(), f.box.Placeholder))/step+1)*step
+}
+
+// hasRoom reports whether suggestions fit beside the text. Otherwise they go under the fields.
+func (f *field) hasRoom(width int) bool { return width-f.optionsAt() >= 24 }
 
 func (f *form) drawText(width, height int) []string {
 	t := f.s.Theme
@@ -71,7 +87,7 @@ func (f *form) drawHint(width int) []string {
 		return []string{""}
 	}
 	field := f.fields[f.focus-1]
-	if options := field.box.Suggestions(t, width-labelWidth+1); options != "" {
+	if options := field.box.Suggestions(t, width-labelWidth+1); options != "" && !field.hasRoom(width) {
 		return []string{strings.Repeat(" ", labelWidth-1) + options}
 	}
 	return []string{strings.Repeat(" ", labelWidth) + t.Muted.Render(field.help)}

@@ -47,10 +47,10 @@ func fields(s *shell.Shell, m *memory.Memory) []*field {
 		return nil
 	}
 	return []*field{
-		naming(line("Type", m.Type, memory.DefaultType, "Empty the field to see the types", func(m *memory.Memory, text string) error {
+		naming(line("Type", m.Type, memory.DefaultType, "The start of a type is enough; an empty field lists them", func(m *memory.Memory, text string) error {
 			return setType(m, text, types())
 		}), types),
-		naming(line("Project", m.Project(), "none, so every project sees it", "Empty it to share the memory with every project", func(m *memory.Memory, text string) error {
+		naming(line("Project", m.Project(), "none, so every project sees it", "Leave it empty to share the memory with every project", func(m *memory.Memory, text string) error {
 			m.SetProject(text)
 			return nil
 		}), func() []string { return s.Names.Projects }),

@@ -170,3 +170,10 @@ func TestALongPasteIsSavedWhole(t *testing.T) {
 	uitest.Start(t, e).Press("n").Paste(text).Shows("opens the text in your editor").Press("ctrl+s")
 	assert.Equal(t, text, uitest.Live(t, e)[0].Content)
 }
+
+func TestSuggestionsStandBesideTheirField(t *testing.T) {
+	e := uitest.Holding(t)
+	uitest.Add(t, e, memory.Memory{Content: "other", Tags: []string{"database"}})
+	d := uitest.Start(t, e).Press("n", "tab", "tab", "tab").Type("da").Shows("Tags       da           database")
+	d.Resize(40, 24).Shows("│            database")
+}

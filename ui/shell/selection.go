@@ -2,6 +2,7 @@ package shell
 
 import (
 	"context"
+	"strings"
 
 	"tilik/engine"
 	"tilik/engine/safe"
@@ -93,6 +94,11 @@ func Subject(changes []memory.Change) string {
 		return Quoted(&changes[0].After)
 	}
 	return engine.Memories(len(changes))
+}
+
+// Deed is the label of a change to one memory, without the id or the count, for where that memory's title follows.
+func Deed(label string, m *memory.Memory) string {
+	return strings.NewReplacer(" "+memory.ShortID(m.ID), "", " "+engine.Memories(1), "").Replace(label)
 }
 
 // Quoted names a memory by the start of its text. It is safe to call from a job.
