@@ -11,51 +11,123 @@ import (
 // A candidate is a sentence of the reply, as the takeaway sees it.
 type candidate struct {
 	*sentence
-	index   int
-	wording string   // its text, without an opening pleasantry
-	terms   []string // distinct keywords
-	worth   float64  // what the fitted score makes of it, or 0 if it is not usable
-	usable  bool
-	opens   bool      // it is the first of its paragraph or item
-	rank    int       // among the usable ones, from 0
-	asked   int       // how many of its terms the prompt has
-	central float64   // how much of the reply's subject it holds
-	weights []float64 // how much each term matters to the reply
-	above   cues      // of its heading or lead-in
+	index       int
+	parent      *candidate // the heading, lead-in or outer item above it
+	section     *candidate // the heading above it, or itself if it is one
+	above       cues       // of all that it stands under
+	roles       cues       // what it does for a reader; see rolesAfter
+	wording     string     // its text, without an opening pleasantry
+	terms       []string   // distinct keywords
+	says        termSet    // the same
+	worth       float64    // what the fitted score makes of it, or 0 if it is not usable
+	usable      bool
+	opens       bool    // it is the first of its paragraph or item
+	titles      bool    // it is a few bold words that the rest of its paragraph explains
+	afterAnswer bool    // the reply opened with its answer, before this
+	leans       bool    // it points back at the sentence before it
+	rank        int     // among the usable ones, from 0
+	asked       int     // how many of its terms the prompt has
+	central     float64 // how much of the reply's subject it holds
 }
 
 func (r *reading) candidates() []candidate {
-	asked, spread := map[string]bool{}, map[string]int{}
+	asked, spread, numbers := map[string]bool{}, map[string]int{}, map[string]int{}
 	for i := range r.user {
 		for word := range words.Scan(r.user[i].text) {
 			asked[word.Term] = true
 		}
 	}
 	all := make([]candidate, len(r.reply))
-	for i := range r.reply {
-		s := &r.reply[i]
-		all[i] = candidate{sentence: s, index: i, wording: withoutAsides(withoutOpener(s.text)), terms: distinctTerms(s.text)}
-		for _, term := range all[i].terms {
-			spread[term]++
-		}
-	}
-	rank := 0
 	for i := range all {
 		c := &all[i]
-		if c.under >= 0 {
-			c.above = r.reply[c.under].cues
+		*c = candidate{sentence: &r.reply[i], index: i, wording: withoutAsides(withoutOpener(r.reply[i].text))}
+		c.terms = distinctTerms(c.wording)
+		for _, term := range c.terms {
+			if spread[term]++; spread[term] == 1 {
+				numbers[term] = len(numbers)
+			}
+			c.says.add(numbers[term])
 		}
-		c.opens = i == 0 || all[i-1].block != c.block || all[i-1].opens && !all[i-1].usable
+	}
+	rank, answered := 0, false
+	for i := range all {
+		c := &all[i]
 		for _, term := range c.terms {
 			c.asked += int(flag(asked[term]))
 			c.central += math.Log(float64(spread[term]))
-			c.weights = append(c.weights, 1+math.Log(float64(spread[term])))
 		}
-		if c.rank, c.usable = rank, c.isUsable(); c.usable {
-			rank++
+		c.place(all)
+		own := c.cues
+		if alone := withoutConnective(c.wording); alone != c.text {
+			own, _ = cuesOf(alone)
 		}
+		c.leans, c.usable, c.rank = own.has(backref), c.isUsable(own), rank
+		c.roles = c.rolesAfter(all[:i])
+		c.afterAnswer, answered = answered, answered || c.answers()
+		rank += int(flag(c.usable))
 	}
 	return all
+}
+
+// place finds where a sentence stands in the reply. Those before it have been placed.
+func (c *candidate) place(all []candidate) {
+	if c.under >= 0 {
+		c.parent = &all[c.under]
+		c.above, c.section = c.parent.above&^tally, c.parent.section
+		if c.parent.introduces() && c.parent.words < 12 {
+			c.above |= c.parent.cues
+		}
+		if c.above.has(gist) {
+			c.above &^= plan // a recommendation is a conclusion
+		}
+	}
+	if c.shape == heading {
+		c.section = c
+	}
+	c.opens = true
+	if c.index > 0 && all[c.index-1].block == c.block {
+		previous := &all[c.index-1]
+		c.opens = previous.opens && !previous.usable
+		if !previous.usable {
+			c.above |= (previous.cues | previous.above) & tally
+		}
+	}
+	c.titles = c.opens && c.bold && c.words < 10 && c.index+1 < len(all) && all[c.index+1].block == c.block
+}
+
+// isLabel is true of a few words that only announce what follows.
+func (c *candidate) isLabel() bool {
+	return c.shape == heading || c.introduces() && c.words < 8 || c.titles && c.words < 6
+}
+
+// answers reports whether a sentence opens the reply with a statement, which is mostly the answer itself.
+func (c *candidate) answers() bool {
+	return c.usable && c.rank == 0 && c.shape == prose && c.under < 0 && !c.isLabel() && !c.cues.has(edit|git|chat|moment|elsewhere|report)
+}
+
+// rolesAfter finds whether a sentence takes up the prompt (inquiry), or gives the cause, the fix or the conclusion (gist):
+// by its own words, or by the labels just before it.
+func (c *candidate) rolesAfter(before []candidate) (roles cues) {
+	if c.asked >= 3 && c.opens && c.shape != code && !c.leans || c.answers() {
+		roles = inquiry
+	}
+	if c.isLabel() || c.above.has(plan) {
+		return roles
+	}
+	found := c.cues
+	for i := len(before) - 1; i >= 0 && before[i].isLabel(); i-- {
+		found |= before[i].cues
+	}
+	if found.has(edit) && slices.ContainsFunc(before, func(c candidate) bool { return c.roles.has(cause) }) {
+		found |= remedy
+	}
+	if found.has(choice) {
+		found |= gist
+	}
+	if found.has(reason) && found.has(trouble|fault) {
+		found |= cause
+	}
+	return roles | found&(cause|remedy|gist)
 }
 
 func distinctTerms(text string) []string {
@@ -65,74 +137,27 @@ func distinctTerms(text string) []string {
 }
 
 // isUsable turns away what is addressed to the moment: questions, offers, narration, tallies and pleasantries.
-func (c *candidate) isUsable() bool {
-	found := c.cues
-	if c.wording != c.text {
-		found, _ = cuesOf(c.wording)
-	}
-	explains := found.has(cause|reason|remedy|choice) && c.words > 12
+func (c *candidate) isUsable(found cues) bool {
+	explains := found.has(cause|reason|remedy) && c.words > 12
 	switch {
-	case c.echo || c.asks() || c.shape == heading && (c.words < 6 || found.has(aside|pleasantry|plan)) || c.wording == "":
+	case c.echo || c.asks() || c.wording == "":
 		return false
-	case found.has(offer|narration|tally) || c.above.has(tally|offer):
+	case c.shape == heading:
+		return !found.has(aside|pleasantry|plan|tally|chat|narration|git|offer) && !strings.HasSuffix(c.wording, "!") && len(c.terms) > 0
+	case found.has(offer|narration|tally) || c.above.has(tally|offer) && !c.above.has(cause|remedy|gist) && !found.has(cause|constraint):
 		return explains && !found.has(offer) && !hasAnyPrefix(c.wording, "Let", "Now ") && !strings.Contains(c.wording, "let me")
 	case found.has(pleasantry | aside):
 		return c.words > 14 && !c.introduces()
-	case strings.HasSuffix(c.wording, "!") && !found.has(cause|reason|constraint), found.has(chat) && !found.has(explaining|condition|structure|setting):
+	case (found.has(status) || strings.HasSuffix(c.wording, "!")) && !explains:
+		return false
+	case found.has(chat) && !found.has(cause|reason|remedy|choice|constraint|structure) && (!c.quotesCode() || hasAnyPrefix(c.wording, "You", "I'")):
 		return false
 	case found.has(git) && !found.has(explaining|condition):
 		return c.words > 14
-	case c.shape == prose && c.words < 5 && !c.introduces() && !c.quotesCode() && !found.has(explaining|setting):
+	case c.shape == prose && c.words < 5 && (c.opens || c.words < 4) && !c.bold && !c.introduces() && !c.quotesCode() && !found.has(explaining|setting):
 		return false
 	}
-	return len(c.terms) >= 2 || c.quotesCode() || c.shape == item && len(c.terms) > 0
-}
-
-// withoutOpener drops a leading "You're right, " or "Done — ".
-func withoutOpener(text string) string {
-	for _, opener := range []string{"I can see that ", "I see that ", "I found that ", "I noticed that ", "Note that ", "Also, ", "Also: ", "Additionally, "} {
-		if rest, found := strings.CutPrefix(text, opener); found {
-			return capitalised(rest)
-		}
-	}
-	for _, separator := range []string{" — ", " - ", ", ", ": ", "—"} {
-		opener, rest, found := strings.Cut(text, separator)
-		if !found || len(opener) > 45 || strings.Contains(opener, "`") {
-			continue
-		}
-		if said, count := cuesOf(opener); said.has(pleasantry) && count <= 5 || said.has(aside|tally) && count <= 7 && separator != ", " || opener == "Yes" || opener == "Right" {
-			return withoutOpener(capitalised(strings.TrimPrefix(strings.TrimPrefix(rest, "and "), "but ")))
-		}
-	}
-	return text
-}
-
-// withoutAsides drops the remarks in brackets that hold no identifier or value, from a sentence that is long.
-func withoutAsides(text string) string {
-	const long = 110
-	var kept strings.Builder
-	for rest := text; len(text) > long; {
-		head, tail, _ := strings.Cut(rest, " (")
-		remark, after, closed := strings.Cut(tail, ")")
-		if !closed {
-			return kept.String() + rest
-		}
-		kept.WriteString(head)
-		if said, count := cuesOf(remark); count < 3 || said.has(explaining) || strings.ContainsAny(remark, "`(_/0123456789") || strings.Count(kept.String(), "`")%2 == 1 {
-			kept.WriteString(" (" + remark + ")")
-		}
-		rest = after
-	}
-	return text
-}
-
-// capitalised leaves alone a first word that may be an identifier.
-func capitalised(text string) string {
-	first, _, _ := strings.Cut(text, " ")
-	if first == "" || strings.Trim(first, "abcdefghijklmnopqrstuvwxyz',") != "" || len(first) > 3 && words.Term(first) != "" {
-		return text
-	}
-	return strings.ToUpper(text[:1]) + text[1:]
+	return len(c.terms) >= 2 || c.introduces() && len(c.terms) > 0 || c.quotesCode() || c.shape == item && len(c.terms) > 0
 }
 
 func sentenceFeatures() []feature[*candidate] {
@@ -143,12 +168,11 @@ func sentenceFeatures() []feature[*candidate] {
 		return feature[*candidate]{name: name, against: true, measure: func(c *candidate) float64 { return flag(c.shape == kind) }}
 	}
 	return []feature[*candidate]{
-		has("cause", cause|remedy, false), has("choice", choice, false), has("reason", reason|effect, false),
+		has("cause", cause|remedy, false), has("reason", reason|effect, false),
 		has("fault", fault|denial, false), has("constraint", constraint|condition, false), has("contrast", contrast, false),
 		has("backref", backref, true),
 		is("item", item), is("row", row),
-		{name: "heading", measure: func(c *candidate) float64 { return flag(c.shape == heading) }},
-		{name: "under a finding", measure: func(c *candidate) float64 { return flag(c.above.has(cause | remedy | choice)) }},
+		{name: "finding", measure: func(c *candidate) float64 { return flag(c.roles != 0) }},
 		{name: "bold", measure: func(c *candidate) float64 { return flag(c.bold) }},
 		{name: "identifiers", measure: func(c *candidate) float64 { return flag(c.quotesCode()) }},
 		{name: "late", against: true, measure: func(c *candidate) float64 { return math.Log1p(float64(c.rank)) }},

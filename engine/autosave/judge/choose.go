@@ -1,179 +1,172 @@
 package judge
 
 import (
-	"math"
+	"cmp"
+	"math/bits"
 	"slices"
 )
 
-// What makes one sentence a better choice than another, beyond its fitted score.
+// A takeaway reads well where it keeps the reply's own flow, so each break in that flow has a price.
+// The unit is the worth of a sentence that surely belongs.
 const (
-	explainBonus = 0.3 // for saying why
-	passingCut   = 0.7 // for being about the conversation
-	followBonus  = 1.25
-	midCut       = 0.75
-	fragmentCut  = 0.2
-	strayCut     = 0.4
-	costPower    = 0.4  // how much its length counts against it
-	weakest      = 0.04 // of the best sentence's gain, below which a sentence is padding
+	gapCost      = 0.12   // leaving anything out between two sentences
+	strayCost    = 0.15   // moving on to another matter
+	startCost    = 0.3    // passing over the answer that the reply opens with
+	orphanCost   = 0.15   // a list item without its lead-in
+	midwayCost   = 0.3    // entering a paragraph after its first sentence, or stopping where more is promised
+	danglingCost = 1.0    // a "this" without its antecedent, a fragment without its lead-in, or a label of nothing
+	paddingCost  = 0.0002 // each character
+	followGain   = 0.1    // going on with a paragraph
+	roleGain     = 0.5    // the first sentence to give the subject, the cause, the fix or the conclusion
 )
 
-// choose picks sentences that fit a budget: the best for their length first, each with those that it leans on.
-func choose(all []candidate, budget int) []*candidate {
-	s := selection{all: all, taken: make([]bool, len(all)), said: map[string]bool{}, budget: budget}
-	// A reply that opens with a title has said there what it is about.
-	if i := slices.IndexFunc(all, func(c candidate) bool { return c.shape == heading }); i >= 0 {
-		if title := &all[i]; title.usable && title.rank <= 1 && !title.cues.has(chat) && length(title.wording) < budget/4 {
-			s.taken[i], s.budget = true, budget-s.cost([]int{i})
+// A draft is a choice of sentences: its last one, and the draft before that.
+type draft struct {
+	last   *candidate
+	before *draft
+	length int
+	value  float64
+	said   termSet
+	roles  cues
+}
+
+// drafts holds the most valuable draft for each last sentence and each length, to the nearest lengthStep.
+type drafts []*draft
+
+const lengthStep = 20
+
+// draftsOf tries each sentence after each draft of those before it.
+func draftsOf(all []candidate) drafts {
+	found := drafts{{}}
+	for _, c := range contenders(all) {
+		var best [MaxTakeaway/lengthStep + 1]draft
+		var last *candidate
+		size, price := min(length(c.wording), longestSentence)+len(". "), c.breakAfter(nil)
+		for _, d := range found {
+			if d.length+size > MaxTakeaway {
+				continue
+			}
+			if d.last != last {
+				last, price = d.last, c.breakAfter(d.last)
+			}
+			news := float64(c.says.beyond(&d.said)+1) / float64(len(c.terms)+1)
+			value := d.value + (c.worth+followGain*flag(c.follows(d.last)))*news + roleGain*(0.5+c.worth)*flag(c.roles&^d.roles != 0) - price - paddingCost*float64(size)
+			if rival := &best[(d.length+size)/lengthStep]; rival.last == nil || value > rival.value {
+				*rival = draft{c, d, d.length + size, value, d.said.with(&c.says), d.roles | c.roles}
+			}
 		}
-	}
-	for highest := 0.0; ; {
-		group, gain := s.best(highest * weakest)
-		if group == nil {
-			break
-		}
-		highest, s.budget = max(highest, gain), s.budget-s.cost(group)
-		for _, i := range group {
-			s.taken[i] = true
-			for _, term := range all[i].terms {
-				s.said[term] = true
+		for i := range best {
+			if best[i].last != nil {
+				found = append(found, &best[i])
 			}
 		}
 	}
-	var chosen []*candidate
+	return found[1:]
+}
+
+// contenders returns the usable sentences in their order, and of very many only the best.
+func contenders(all []candidate) (some []*candidate) {
+	const most = 80
 	for i := range all {
-		if s.taken[i] {
-			chosen = append(chosen, &all[i])
+		if all[i].usable {
+			some = append(some, &all[i])
 		}
 	}
+	slices.SortStableFunc(some, func(a, b *candidate) int { return cmp.Compare(b.worth, a.worth) })
+	some = some[:min(most, len(some))]
+	slices.SortFunc(some, func(a, b *candidate) int { return a.index - b.index })
+	return some
+}
+
+// within returns the sentences of the best draft that fits a budget.
+func (all drafts) within(budget int) (chosen []*candidate) {
+	var best *draft
+	for _, d := range all {
+		if d.length <= budget && (best == nil || d.value-d.last.unfinished() > best.value-best.last.unfinished()) {
+			best = d
+		}
+	}
+	for d := best; d != nil && d.last != nil; d = d.before {
+		chosen = append(chosen, d.last)
+	}
+	slices.Reverse(chosen)
 	return chosen
 }
 
-// A selection is a takeaway in the making.
-type selection struct {
-	all    []candidate
-	taken  []bool
-	said   map[string]bool
-	budget int
+func (c *candidate) follows(previous *candidate) bool {
+	return previous != nil && c.block == previous.block && c.rank == previous.rank+1
 }
 
-// separator is what joins two sentences: at most a full stop and a space.
-const separator = 2
-
-func (s *selection) cost(group []int) (cost int) {
-	for _, i := range group {
-		cost += min(length(s.all[i].wording), longestSentence) + separator
-	}
-	return cost
-}
-
-// best returns the group of sentences that fits and gains most, if it gains more than least.
-func (s *selection) best(least float64) (best []int, gain float64) {
-	gain = least
-	for i := range s.all {
-		c := &s.all[i]
-		if s.taken[i] || c.worth == 0 {
-			continue
+// breakAfter prices reading a sentence straight after another, or first of all.
+func (c *candidate) breakAfter(previous *candidate) (price float64) {
+	at := -1
+	if previous != nil {
+		at = previous.index
+		if c.parent != previous && (c.block != previous.block || c.index != previous.index+1) {
+			price += previous.unfinished()
 		}
-		group := slices.DeleteFunc(support(s.all, i), func(k int) bool { return s.taken[k] })
-		cost := s.cost(group)
-		if len(group) == 0 || cost > s.budget+separator {
-			continue
+		if c.rank > previous.rank+1 {
+			price += gapCost
 		}
-		value := c.worth * c.novelty(s.said) * flow(s.all, s.taken, slices.Min(group)) * cohesion(s.all, s.taken, i)
-		if value /= math.Pow(float64(cost+40), costPower); value > gain {
-			best, gain = group, value
+		if c.section != previous.section && c.roles == 0 && c.shared(previous) < 2 {
+			price += strayCost
 		}
 	}
-	return best, gain
-}
-
-// emphasis corrects the fitted score, which only knows whether a sentence names the subject.
-func (c *candidate) emphasis() float64 {
-	concludes := c.cues.has(cause|remedy|choice|reason) || c.above.has(cause|remedy)
-	passing := c.cues.has(chat)
-	return (1 + explainBonus*flag(concludes)) * (1 - passingCut*flag(passing))
-}
-
-// cohesion disfavours a sentence that has nothing to do with the prompt or with those chosen, since a long reply covers several matters.
-func cohesion(all []candidate, taken []bool, i int) float64 {
-	c := &all[i]
-	if c.asked >= 2 || !slices.Contains(taken, true) {
-		return 1
+	if previous == nil && c.afterAnswer {
+		price += startCost
 	}
-	for k := range all {
-		if taken[k] && (max(k-i, i-k) <= 2 || c.shared(&all[k]) >= 2) {
-			return 1
+	if c.leans && at != c.index-1 {
+		price += danglingCost
+	}
+	if !c.opens && (previous == nil || previous.block != c.block) {
+		price += midwayCost
+	}
+	if c.parent != nil && at < c.parent.index {
+		switch {
+		case c.isFragment():
+			price += danglingCost
+		case c.shape != prose || c.parent.shape != heading:
+			price += orphanCost
 		}
 	}
-	return strayCut
+	return price
 }
 
-func (c *candidate) shared(other *candidate) (n int) {
-	for _, term := range c.terms {
-		if _, found := slices.BinarySearch(other.terms, term); found {
-			n++
-		}
+// unfinished prices stopping at a sentence, without what stands under it.
+func (c *candidate) unfinished() float64 {
+	switch {
+	case c.isLabel(), c.introduces() && c.words < 12:
+		return danglingCost
+	case c.introduces(), c.titles:
+		return midwayCost
+	}
+	return 0
+}
+
+// isFragment is true of what says nothing without the line that it stands under.
+func (c *candidate) isFragment() bool {
+	short := c.words < 9 && !c.bold && !c.quotesCode() || c.words < 4
+	return c.shape == code || c.shape == row || c.shape == item && c.opens && (short || c.parent.shape == item && c.words < 14)
+}
+
+func (c *candidate) shared(other *candidate) int { return len(c.terms) - c.says.beyond(&other.says) }
+
+// A termSet is a set of a reply's keywords, by their numbers. In a very long reply, some share a place.
+type termSet [8]uint64
+
+func (s *termSet) add(number int) { s[number/64%len(s)] |= 1 << (number % 64) }
+
+func (s *termSet) with(other *termSet) (both termSet) {
+	for i := range s {
+		both[i] = s[i] | other[i]
+	}
+	return both
+}
+
+// beyond counts the terms that another set lacks.
+func (s *termSet) beyond(other *termSet) (n int) {
+	for i := range s {
+		n += bits.OnesCount64(s[i] &^ other[i])
 	}
 	return n
-}
-
-// flow favours a sentence that starts a paragraph or continues a chosen one, as it is read in its context.
-func flow(all []candidate, taken []bool, i int) float64 {
-	switch {
-	case i > 0 && taken[i-1]:
-		return followBonus
-	case all[i].words < 8 && !all[i].introduces() && all[i].rank > 0:
-		return fragmentCut
-	case all[i].opens:
-		return 1
-	}
-	return midCut
-}
-
-func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
-
-// novelty is how much of what the sentence holds has not been said yet.
-func (c *candidate) novelty(said map[string]bool) float64 {
-	fresh := 0.0
-	for i, term := range c.terms {
-		fresh += c.weights[i] * flag(!said[term])
-	}
-	return fresh / float64(len(c.terms)+1)
-}
-
-// support returns a sentence with those that it cannot be read without, or nothing if one of those is unusable.
-func support(all []candidate, i int) []int {
-	group := []int{i}
-	for at := i; all[at].introduces(); {
-		if at++; at == len(all) || !all[at].usable || all[at].under != at-1 || len(group) > 2 {
-			if all[i].words < 9 || len(group) > 1 {
-				return nil
-			}
-			break
-		}
-		group = append(group, at)
-	}
-	for at := i; at > 0; at-- {
-		c := &all[at]
-		leans := c.cues.has(backref) || c.shape == code
-		fragment := c.shape != prose && c.words < 9 && (c.shape == row || !c.quotesCode() || c.words < 5)
-		switch {
-		case (fragment || leans && c.under == at-1 || c.shape == code) && c.under >= 0 && all[c.under].labels():
-			return append(group, c.under)
-		case !leans:
-			return group
-		case !all[at-1].usable || len(group) > 2:
-			if c.shape == code || c.words < 22 && (c.rank > 0 || len(all) > 4) {
-				return nil
-			}
-			return group
-		}
-		group = append(group, at-1)
-	}
-	return group
-}
-
-// labels reports whether a heading or lead-in says what the lines under it are about.
-func (c *candidate) labels() bool {
-	return c.usable || c.shape == heading && !c.asks() && !c.cues.has(aside|tally|pleasantry|narration) && len(c.terms) > 0
 }

@@ -10,17 +10,26 @@ func compose(chosen []*candidate) string {
 	var parts []string
 	for i, c := range chosen {
 		text := strings.TrimRight(clip(c.wording, longestSentence), ":;, ")
+		if label := c.parent; label != nil && label.isLabel() && label.words <= 4 && label.cues.has(cause|remedy) && label.index == c.index-1 && (i == 0 || chosen[i-1] != label) && !c.cues.has(cause|remedy) {
+			parts = append(parts, strings.TrimRight(label.text, ":!.")+":")
+		}
+		if i == 0 || chosen[i-1].index != c.index-1 {
+			text = withoutConnective(text)
+		}
 		switch {
-		case c.introduces() && i+1 < len(chosen) && chosen[i+1].under == c.index:
-			text += ":"
-		case !c.usable, c.shape == heading && i > 0:
+		case c.isLabel() && c.worth == 0 && i+1 < len(chosen) && (chosen[i+1].isLabel() || !c.cues.has(cause|remedy) && strings.Contains(clip(chosen[i+1].wording, 40), ": ")):
 			continue
+		case i+1 < len(chosen) && chosen[i+1].parent == c && (c.introduces() || !isClosed(text)):
+			text += ":"
 		case hasAnySuffix(text, ", or", ", and"):
 			// A list item that the next one carries on.
 			if i+1 == len(chosen) || chosen[i+1].index != c.index+1 {
 				text = text[:strings.LastIndexByte(text, ',')] + "."
 			}
-		case !isClosed(text):
+		case isClosed(text):
+		case c.shape == item && c.opens && i+1 < len(chosen) && chosen[i+1].shape == item && chosen[i+1].parent == c.parent:
+			text += ";"
+		default:
 			text += "."
 		}
 		parts = append(parts, text)

@@ -9,7 +9,7 @@ import (
 )
 
 // cues is a set of the things that a sentence's phrases hint at.
-type cues uint32
+type cues uint64
 
 // In the order of cueNames.
 const (
@@ -44,13 +44,21 @@ const (
 	inquiry
 	habit
 	scope
+	gist
+	status
+	elsewhere
+	moment
+	lookup
+	taste
+	past
+	report
 	notice
 )
 
 var cueNames = []string{
 	"cause", "reason", "effect", "fault", "remedy", "constraint", "denial", "contrast", "choice", "structure", "setting", "condition",
 	"edit", "git", "tally", "narration", "offer", "plan", "doubt", "pleasantry", "standing", "wish", "dismissal", "backref", "aside", "chat", "exclusive",
-	"trouble", "inquiry", "habit", "scope", "notice",
+	"trouble", "inquiry", "habit", "scope", "gist", "status", "elsewhere", "moment", "lookup", "taste", "past", "report", "notice",
 }
 
 // explaining is what tells why or how something is so, rather than what was done.
@@ -107,6 +115,12 @@ func cuesOf(text string) (found cues, words int) {
 				found |= p.cue
 			}
 		}
+	}
+	if _, how, fixed := strings.Cut(spaced, " fixed"); fixed && strings.Contains(how, " by ") {
+		found |= remedy
+	}
+	if found.has(choice) && strings.HasPrefix(spaced, "^ let's ") {
+		found &^= narration
 	}
 	return found, strings.Count(spaced, " ") - 1
 }

@@ -25,6 +25,10 @@ func TestEveryPhraseCanMatch(t *testing.T) {
 func TestWeightsWereFittedOnTheseFeatures(t *testing.T) {
 	assert.ElementsMatch(t, names(turnFeatures()), slices.Collect(maps.Keys(fitted().Turn)))
 	assert.ElementsMatch(t, names(sentenceFeatures()), slices.Collect(maps.Keys(fitted().Sentence)))
+	assert.ElementsMatch(t, names(briefFeatures()), slices.Collect(maps.Keys(fitted().Brief)))
+	for _, kind := range kinds {
+		assert.ElementsMatch(t, names(kindFeatures()), slices.Collect(maps.Keys(fitted().Kind[kind])))
+	}
 }
 
 func names[T any](features []feature[T]) []string {

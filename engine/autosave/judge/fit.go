@@ -21,6 +21,8 @@ type Example struct {
 	Kind string   `json:"kind"`
 	// Extra marks a turn that was picked and not sampled, so that it says nothing about precision.
 	Extra bool `json:"extra"`
+	// Written marks a short turn that was made up. Real ones are seldom both short and worthy, so these teach the brief score and the types, and nothing else.
+	Written bool `json:"-"`
 }
 
 // ReadExamples reads JSON Lines. Validating by repository needs worthy, sampled turns from at least three.
@@ -46,21 +48,23 @@ func ReadExamples(from io.Reader) ([]Example, error) {
 // worthy turns is saved, and this share of all turns is saved or held.
 const (
 	savedGoal   = 0.47
-	flaggedGoal = 0.43
+	flaggedGoal = 0.42
 )
 
 // How hard each fit pulls its weights towards zero.
 const (
-	turnPenalty     = 40
+	turnPenalty     = 60
 	sentencePenalty = 40
+	briefPenalty    = 5
+	kindPenalty     = 5
 )
 
 // A sample is an example with its features measured.
 type sample struct {
 	*Example
+	reading   *reading
 	turn      observation
 	sentences []observation
-	floor     Verdict // what the rules alone make of it
 }
 
 func samplesOf(examples []Example) []sample {
@@ -71,10 +75,7 @@ func samplesOf(examples []Example) []sample {
 			continue
 		}
 		r := read(split(Clean(e.User)), split(Clean(e.Assistant)))
-		s := sample{Example: e, turn: observation{measure(turnFeatures(), r), flag(*e.Save)}, floor: r.outright()}
-		if told := r.told().verdict; told != "" && s.floor != Save {
-			s.floor = told
-		}
+		s := sample{Example: e, reading: r, turn: observation{measure(turnFeatures(), r), flag(*e.Save)}}
 		if *e.Save {
 			s.sentences = sentenceObservations(r, e.Keep)
 		}
@@ -112,30 +113,59 @@ func containsFold(text, part string) bool {
 func Fit(examples []Example) *Model { return fit(samplesOf(examples)) }
 
 func fit(samples []sample) *Model {
+	model := &Model{Brief: fitBrief(samples), Kind: fitKinds(samples)}
+	samples = slices.DeleteFunc(slices.Clone(samples), func(s sample) bool { return s.Written })
 	var sentences []observation
 	for _, s := range samples {
 		sentences = append(sentences, s.sentences...)
 	}
-	model := &Model{Turn: fitTurns(samples), Sentence: regress(sentenceFeatures(), sentences, sentencePenalty)}
+	model.Turn, model.Sentence = fitTurns(samples), regress(sentenceFeatures(), sentences, sentencePenalty)
+	model.fitThresholds(samples)
+	return model
+}
 
+func (m *Model) fitThresholds(samples []sample) {
+	const certain = 100 // lifts a turn that a rule or the brief score has settled above any threshold
 	var worthy, sampled []float64
 	for seen, unseen := range folds(samples) {
 		weights := fitTurns(seen)
 		for _, s := range unseen {
-			worth := weights[bias]
-			for i, f := range turnFeatures() {
-				worth += weights[f.name] * s.turn.values[i]
-			}
+			worth := score(weights, turnFeatures(), s.reading)
+			settled := []Verdict{m.briefly(s.reading), m.told(s.reading).verdict}
 			if *s.Save {
-				worthy = append(worthy, worth+100*flag(s.floor == Save))
+				worthy = append(worthy, worth+certain*flag(slices.Contains(settled, Save)))
 			}
 			if !s.Extra {
-				sampled = append(sampled, worth+100*flag(s.floor != Skip))
+				sampled = append(sampled, worth+certain*flag(slices.Contains(settled, Save) || slices.Contains(settled, Hold)))
 			}
 		}
 	}
-	model.Save, model.Hold = passedBy(worthy, savedGoal), passedBy(sampled, flaggedGoal)
-	return model
+	m.Save, m.Hold = passedBy(worthy, savedGoal), passedBy(sampled, flaggedGoal)
+}
+
+// fitBrief leaves out the turns whose worth is in the prompt.
+func fitBrief(samples []sample) Weights {
+	var turns []observation
+	for _, s := range samples {
+		if s.reading.isBrief() && (!*s.Save || s.reading.news() >= 3 && s.Kind != "preference") {
+			turns = append(turns, observation{measure(briefFeatures(), s.reading), flag(*s.Save)})
+		}
+	}
+	return regress(briefFeatures(), turns, briefPenalty)
+}
+
+func fitKinds(samples []sample) map[string]Weights {
+	all := map[string]Weights{}
+	for _, kind := range kinds {
+		var turns []observation
+		for _, s := range samples {
+			if slices.Contains(kinds, s.Kind) {
+				turns = append(turns, observation{measure(kindFeatures(), s.reading), flag(s.Kind == kind)})
+			}
+		}
+		all[kind] = regress(kindFeatures(), turns, kindPenalty)
+	}
+	return all
 }
 
 func fitTurns(samples []sample) Weights {
@@ -170,47 +200,4 @@ func folds(samples []sample) func(yield func(seen, unseen []sample) bool) {
 			}
 		}
 	}
-}
-
-// Figures are shares between 0 and 1.
-type Figures struct {
-	Precision   float64 `json:"precision"`     // of the saved turns, those worth saving
-	Saved       float64 `json:"saved"`         // of the turns worth saving, those saved
-	SavedOrHeld float64 `json:"saved_or_held"` // of the same, those not skipped
-	Flagged     float64 `json:"flagged"`       // of all turns, those not skipped
-	Complete    float64 `json:"complete"`      // of the worthy turns' takeaways, those that hold every Keep
-	RightType   float64 `json:"right_type"`    // of the same, those whose type is Kind
-}
-
-// CrossValidate judges each repository's examples with weights and thresholds fitted on the others alone.
-func CrossValidate(examples []Example) Figures {
-	var precision, saved, caught, flagged, complete, typed []bool
-	for seen, unseen := range folds(samplesOf(examples)) {
-		model := fit(seen)
-		for _, s := range unseen {
-			j := model.judge(s.User, s.Assistant, nil, false)
-			if !s.Extra {
-				flagged = append(flagged, j.Verdict != Skip)
-			}
-			if !s.Extra && j.Verdict == Save {
-				precision = append(precision, *s.Save)
-			}
-			if *s.Save {
-				saved, caught = append(saved, j.Verdict == Save), append(caught, j.Verdict != Skip)
-			}
-			if *s.Save && j.Verdict != Skip {
-				complete = append(complete, !slices.ContainsFunc(s.Keep, func(keep string) bool { return !containsFold(j.Takeaway, keep) }))
-				typed = append(typed, j.Type == s.Kind)
-			}
-		}
-	}
-	return Figures{shareOf(precision), shareOf(saved), shareOf(caught), shareOf(flagged), shareOf(complete), shareOf(typed)}
-}
-
-func shareOf(flags []bool) float64 {
-	n := 0.0
-	for _, on := range flags {
-		n += flag(on)
-	}
-	return rounded(n / float64(max(1, len(flags))))
 }

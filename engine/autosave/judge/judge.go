@@ -59,14 +59,8 @@ func Note(text string) Judgement {
 	if reason, isJunk := Junk(text); isJunk {
 		return Judgement{Verdict: Skip, Reason: reason}
 	}
-	r := read(nil, split(text))
-	all := r.candidates()
-	chosen := make([]*candidate, len(all))
-	for i := range all {
-		chosen[i] = &all[i]
-	}
 	return Judgement{
-		Verdict: Hold, Takeaway: text, Type: kindOf(r, chosen), Reason: "It is one of the agent's own memory notes.",
+		Verdict: Hold, Takeaway: text, Type: fitted().kindOf(read(nil, split(text))), Reason: "It is one of the agent's own memory notes.",
 		Assistant: Passage{Text: text, Chosen: []Span{{0, len(text)}}},
 	}
 }
@@ -83,7 +77,7 @@ func (m *Model) judge(user, assistant string, injected []string, condenseSkipped
 	if echoes && (j.Verdict == Skip || r.firmLength < shortestNews) {
 		j.Verdict, j.Reason = Skip, "It only repeats memories that were injected."
 	}
-	told := r.told()
+	told := m.told(r)
 	if told.verdict == Hold && j.Verdict != Skip {
 		told = telling{} // the reply has more to say
 	}
@@ -99,10 +93,10 @@ func (m *Model) judge(user, assistant string, injected []string, condenseSkipped
 		return m.judge(hide.Replace(j.User.Text), hide.Replace(j.Assistant.Text), injected, condenseSkipped)
 	}
 	t.text = clip(secrets.Mask(t.text), MaxTakeaway)
-	j.Takeaway, j.Type, j.User.Chosen, j.Assistant.Chosen = t.text, cmp.Or(told.kind, t.kind), spans(t.user), spans(t.reply)
+	j.Takeaway, j.Type, j.User.Chosen, j.Assistant.Chosen = t.text, cmp.Or(told.kind, m.kindOf(r)), spans(t.user), spans(t.reply)
 	if j.Verdict != Skip && !t.substantial {
 		j.Verdict, j.Reason = Skip, "No sentence in it would stand on its own."
-	} else if j.Verdict == Save && told.verdict == "" && leansOnConversation(Claim(t.text)) {
+	} else if j.Verdict == Save && told.verdict == "" && r.leansOnConversation(t.reply) {
 		j.Verdict, j.Reason = Hold, "Unsure: it seems worth keeping, but may not make sense without the conversation."
 	}
 	return j
@@ -132,37 +126,39 @@ func spans(sentences []*sentence) []Span {
 }
 
 func (m *Model) decide(r *reading) (Verdict, string) {
-	worth, outright := score(m.Turn, turnFeatures(), r), r.outright()
-	switch {
-	case len(r.reply) == 0:
+	if len(r.reply) == 0 {
 		return Skip, "There is no reply."
-	case worth >= m.Save || outright == Save:
-		return Save, "It " + cmp.Or(m.grounds(r, false), "explains something in detail") + "."
 	}
-	pro, contra := m.grounds(r, false), m.grounds(r, true)
+	worth, brief := score(m.Turn, turnFeatures(), r), m.briefly(r)
+	pro, contra := grounds(m.Turn, turnFeatures(), r, false), grounds(m.Turn, turnFeatures(), r, true)
+	if brief != Skip {
+		pro = grounds(m.Brief, briefFeatures(), r, false)
+	}
 	switch {
-	case worth < m.Hold && outright != Hold:
+	case worth >= m.Save || brief == Save:
+		return Save, "It " + cmp.Or(pro, "states something specific") + "."
+	case worth < m.Hold && brief != Hold:
 		return Skip, "It " + cmp.Or(contra, "explains too little to be of use later") + "."
 	case pro != "" && contra != "":
 		return Hold, "Unsure: it " + pro + ", but also " + contra + "."
 	default:
-		return Hold, "Unsure: it " + cmp.Or(pro, "goes into detail") + ", but may not matter later."
+		return Hold, "Unsure: it " + cmp.Or(pro, "states something specific") + ", but may not matter later."
 	}
 }
 
 // grounds names the two features that count most for a turn, or against it.
-func (m *Model) grounds(r *reading, against bool) string {
+func grounds(weights Weights, features []feature[*reading], r *reading, against bool) string {
 	const slight = 0.12
 	type ground struct {
 		says   string
 		weight float64
 	}
 	var all []ground
-	for _, f := range turnFeatures() {
+	for _, f := range features {
 		if f.says == "" || f.against != against {
 			continue
 		}
-		if weight := math.Abs(m.Turn[f.name] * f.measure(r)); weight > slight {
+		if weight := math.Abs(weights[f.name] * f.measure(r)); weight > slight {
 			all = append(all, ground{f.says, weight})
 		}
 	}

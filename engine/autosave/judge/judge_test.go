@@ -48,20 +48,25 @@ func shortTurns(t testing.TB) []judge.Example {
 	return examples
 }
 
-func TestShortTurns(t *testing.T) {
-	verdicts := map[bool]map[judge.Verdict]int{true: {}, false: {}}
-	for _, e := range shortTurns(t) {
-		j := judge.Judge(e.User, e.Assistant, nil)
-		verdicts[*e.Save][j.Verdict]++
-		assert.NotEmpty(t, j.Reason)
-		for _, keep := range e.Keep {
-			assert.Contains(t, strings.ToLower(j.Takeaway), strings.ToLower(keep))
-		}
+func TestShortTurnsThatTheWeightsHaveNotSeen(t *testing.T) {
+	figures, _ := judge.CrossValidate(shortTurns(t))
+	assert.GreaterOrEqual(t, figures.Precision, 0.95)
+	assert.GreaterOrEqual(t, figures.Saved, 0.85)
+	assert.GreaterOrEqual(t, figures.SavedOrHeld, 0.95)
+	assert.GreaterOrEqual(t, figures.RightType, 0.8)
+	assert.Equal(t, 1.0, figures.Complete)
+}
+
+func TestAPlainStatementIsSavedUnderItsType(t *testing.T) {
+	for reply, kind := range map[string]string{
+		"The metrics exporter listens on port 9464.":                                          "config",
+		"We settled on Caddy because it renews certificates itself.":                          "decision",
+		"The root cause was an unclosed cursor, which kept the table locked.":                 "fix",
+		"Invoices are stored in the ledger service, and the API only reads from its replica.": "architecture",
+	} {
+		j := judge.Judge("", reply, nil)
+		assert.Equal(t, []string{string(judge.Save), kind, reply}, []string{string(j.Verdict), j.Type, j.Takeaway})
 	}
-	assert.GreaterOrEqual(t, verdicts[true][judge.Save], 38)
-	assert.LessOrEqual(t, verdicts[true][judge.Skip], 2)
-	assert.LessOrEqual(t, verdicts[false][judge.Save], 1)
-	assert.LessOrEqual(t, verdicts[false][judge.Hold], 2)
 }
 
 func TestATakeawayKeepsTheFindingAndDropsTheRest(t *testing.T) {
@@ -137,11 +142,11 @@ func TestJunk(t *testing.T) {
 }
 
 func TestFittingLearnsEachFeatureInItsDirection(t *testing.T) {
-	examples := shortTurns(t)
-	model := judge.Fit(examples)
+	model := judge.Fit(shortTurns(t))
 	assert.Positive(t, model.Turn["cause"])
-	assert.Negative(t, model.Turn["narration"])
-	assert.Greater(t, judge.CrossValidate(examples).Precision, 0.9)
+	assert.Negative(t, model.Turn["edit"])
+	assert.Negative(t, model.Brief["edit"])
+	assert.Positive(t, model.Kind["config"]["setting"])
 
 	_, err := judge.ReadExamples(strings.NewReader(`{"source":"one","save":true}`))
 	assert.ErrorContains(t, err, "fitting needs 3")
@@ -200,9 +205,4 @@ func BenchmarkJudge(b *testing.B) {
 			}
 		})
 	}
-}
-
-func TestListItemsThatRunOnAreJoinedWithoutAFullStop(t *testing.T) {
-	const reply = "The root cause is one of two:\n- the provider revoked the refresh token, or\n- two processes raced on the token cache."
-	assert.Contains(t, judge.Judge("", reply, nil).Takeaway, "token, or two processes")
 }

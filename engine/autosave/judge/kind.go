@@ -1,29 +1,56 @@
 package judge
 
-import "math"
+import (
+	"math"
+	"strings"
+	"sync"
+)
 
-// kindOf names the type of memory that the chosen sentences make.
-func kindOf(r *reading, chosen []*candidate) string {
-	count := func(cue cues) (n float64) {
-		for _, c := range chosen {
-			n += flag(c.cues.has(cue) || c.above.has(cue&(cause|remedy|choice)))
-		}
-		return math.Sqrt(n)
-	}
-	troubled := flag(r.userCues.has(trouble))
-	kind, most := "fact", 0.0
-	for _, option := range []struct {
-		kind  string
-		votes float64
-	}{
-		{"fix", 2*count(cause) + 1.5*count(remedy) + 0.7*count(fault) + 0.6*count(trouble) + troubled*(0.7+0.5*count(reason))},
-		{"decision", 2*count(choice) + 0.5*count(contrast) + 0.4*count(reason) + 0.5*count(wish) + 0.6*flag(r.userCues.has(wish|choice))},
-		{"config", 1.4*count(setting) + 0.6*count(constraint)},
-		{"architecture", 1.1*count(structure) + 0.8*flag(r.userCues.has(inquiry))},
-	} {
-		if option.votes > most {
-			kind, most = option.kind, option.votes
+// kinds are the types of memory that the score chooses between. A preference is known by rule, from the user's words.
+var kinds = []string{"decision", "fix", "config", "architecture"}
+
+// kindOf names the type of memory that a turn makes.
+func (m *Model) kindOf(r *reading) string {
+	best, most := "", math.Inf(-1)
+	for _, kind := range kinds {
+		if votes := score(m.Kind[kind], kindFeatures(), r); votes > most {
+			best, most = kind, votes
 		}
 	}
-	return kind
+	return best
+}
+
+var kindFeatures = sync.OnceValue(func() []feature[*reading] {
+	// A reply says early what it is about, so each sentence counts less than the one before.
+	counts := func(name string, test func(*sentence) bool) feature[*reading] {
+		return feature[*reading]{name: name, measure: func(r *reading) float64 {
+			sum := 0.0
+			for i, s := range r.firm {
+				sum += flag(test(s)) / (1 + float64(i)/4)
+			}
+			return math.Sqrt(sum)
+		}}
+	}
+	states := func(name string, cue cues) feature[*reading] {
+		return counts(name, func(s *sentence) bool { return s.cues.has(cue) })
+	}
+	asked := func(name string, cue cues) feature[*reading] {
+		return feature[*reading]{name: name, measure: func(r *reading) float64 { return flag(r.userCues.has(cue)) }}
+	}
+	return []feature[*reading]{
+		states("cause", cause|fault), states("past", past), states("remedy", remedy|status), states("reason", reason), states("choice", choice|gist),
+		states("setting", setting), states("structure", structure),
+		counts("code", func(s *sentence) bool { return namesCode(s.text) }),
+		asked("user trouble", trouble), asked("user inquiry", inquiry), asked("user choice", choice|wish), asked("user setting", setting),
+	}
+})
+
+// namesCode reports whether a text has a call or a name in camel case, which settings seldom have.
+func namesCode(text string) bool {
+	for i := 1; i < len(text); i++ {
+		if text[i-1] >= 'a' && text[i-1] <= 'z' && text[i] >= 'A' && text[i] <= 'Z' {
+			return true
+		}
+	}
+	return strings.Contains(text, "()")
 }

@@ -3,16 +3,18 @@ package judge
 import (
 	_ "embed"
 	"encoding/json"
+	"math"
 	"sync"
 )
 
-// Model holds everything that is fitted: two linear scores and the two thresholds.
+// Model holds everything that is fitted: linear scores and two thresholds.
 type Model struct {
-	// Turn scores whether a turn is worth keeping, and Sentence whether a sentence belongs in its takeaway.
-	Turn     Weights `json:"turn"`
-	Sentence Weights `json:"sentence"`
-	Save     float64 `json:"save"`
-	Hold     float64 `json:"hold"`
+	Turn     Weights            `json:"turn"`     // whether a turn is worth keeping
+	Brief    Weights            `json:"brief"`    // the same, for a reply of a few sentences
+	Sentence Weights            `json:"sentence"` // whether a sentence belongs in the takeaway
+	Kind     map[string]Weights `json:"kind"`     // whether a turn is of each type
+	Save     float64            `json:"save"`
+	Hold     float64            `json:"hold"`
 }
 
 // Weights maps each feature's name to its weight.
@@ -38,3 +40,5 @@ func score[T any](weights Weights, features []feature[T], of T) float64 {
 	}
 	return sum
 }
+
+func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }

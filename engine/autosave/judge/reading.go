@@ -85,7 +85,7 @@ var turnFeatures = sync.OnceValue(func() []feature[*reading] {
 		states("fault", fault, "says what went wrong"),
 		states("remedy", remedy, "gives a fix"),
 		states("constraint", constraint, "states a constraint"),
-		states("denial", denial, ""),
+		states("past", past, ""),
 		states("contrast", contrast, "weighs one thing against another"),
 		states("choice", choice, "records a decision"),
 		states("structure", structure, "describes how parts fit"),
@@ -97,23 +97,18 @@ var turnFeatures = sync.OnceValue(func() []feature[*reading] {
 		mostly("narration", narration, "narrates work in progress"),
 		mostly("plan", plan, "is about plans or progress"),
 		mostly("pleasantry", pleasantry, "is chatter"),
-		mostly("doubt", doubt, "is a guess"),
 		asked("user standing", standing, false, "follows a rule that you gave"),
-		asked("user wish", wish, false, ""),
 		asked("user trouble", trouble, false, "answers a problem"),
 		asked("user inquiry", inquiry, false, "answers a question"),
-		asked("user contrast", contrast, false, ""),
 		asked("user choice", choice, false, "follows your decision"),
 		asked("user git", git, true, "answers a git request"),
 		asked("user pleasantry", pleasantry, true, ""),
 		{"user asks", false, "", func(r *reading) float64 {
 			return flag(slices.ContainsFunc(r.user, func(s sentence) bool { return s.asks() }))
 		}},
-		{"user length", false, "", func(r *reading) float64 { return math.Log(20 + float64(min(600, r.userLength))) }},
 		{"length", false, "", func(r *reading) float64 { return math.Log(50 + float64(min(longestFitted, r.firmLength))) }},
 		{"sentence length", false, "", func(r *reading) float64 { return math.Log1p(float64(r.firmLength) / 6 / float64(len(r.firm)+1)) }},
 		{"identifiers", false, "", func(r *reading) float64 { return r.count((*sentence).quotesCode) }},
-		{"snippet", false, "", func(r *reading) float64 { return flag(r.count(func(s *sentence) bool { return s.shape == code }) > 0) }},
 		{"questions", true, "asks questions", func(r *reading) float64 { return r.share((*sentence).asks) }},
 		{"table", true, "is a table of results", func(r *reading) float64 {
 			return math.Pow(r.share(func(s *sentence) bool { return s.shape == row }), 2)

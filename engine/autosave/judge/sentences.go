@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -23,7 +24,7 @@ type sentence struct {
 	text   string // without Markdown, but for inline code
 	shape  shape
 	block  int  // sentences of one paragraph or list item share it
-	under  int  // the index of the heading or lead-in above it, or -1
+	under  int  // the index of the heading, lead-in or outer list item above it, or -1
 	bold   bool // it holds emphasised text
 	quoted bool // its line starts with >
 	cues   cues
@@ -44,34 +45,63 @@ type splitter struct {
 	source    string
 	sentences []sentence
 	block     int
+	outline   []parent // those that the next line may stand under, outermost first
+	depth     int      // of the current line
 	under     int
 	quoting   bool
 }
 
+type parent struct{ index, depth int }
+
+// How deep a line lies in the outline. A heading's depth is its number of #, and indentation adds to the last two.
+const (
+	boldDepth  = 7
+	proseDepth = 8
+	listDepth  = 9
+)
+
+// enter starts a line, and finds what it stands under. A lead-in takes whatever comes straight after it, but for another of its list.
+func (s *splitter) enter(depth int, kind shape) {
+	for ; len(s.outline) > 0; s.outline = s.outline[:len(s.outline)-1] {
+		top := s.outline[len(s.outline)-1]
+		above := &s.sentences[top.index]
+		if top.depth < depth || top.index == len(s.sentences)-1 && above.introduces() && kind != heading && (kind != item || above.shape != item) {
+			s.block, s.depth, s.under = s.block+1, depth, top.index
+			return
+		}
+	}
+	s.block, s.depth, s.under = s.block+1, depth, -1
+}
+
 func split(source string) []sentence {
-	s := splitter{source: source, under: -1}
+	s := splitter{source: source}
 	for at := 0; at < len(source); {
 		line := lineAt(source, at)
 		trimmed := strings.TrimLeft(line, " \t>")
 		from := at + len(line) - len(trimmed)
+		indent := from - at
 		at += len(line)
-		s.block++
 		s.quoting = strings.HasPrefix(line, ">")
-		switch {
+		switch title := strings.TrimLeft(trimmed, "#"); {
 		case strings.HasPrefix(trimmed, "```") && strings.Count(trimmed, "```") == 1:
-			at = s.fence(at)
+			at = s.fence(at, indent)
 		case strings.HasPrefix(trimmed, "|"):
 			if !isRule(trimmed) && !isRule(lineAt(source, at)) {
+				s.enter(listDepth+indent, row)
 				s.add(from, at, row)
 			}
-		case isRule(trimmed) || strings.Contains(trimmed, "─────"):
-		case strings.HasPrefix(strings.TrimLeft(trimmed, "#"), " "), isBoldLine(trimmed):
-			s.add(at-len(strings.TrimLeft(trimmed, "# ")), at, heading)
-		case isChecklist(trimmed) || isData(trimmed):
+		case isRule(trimmed):
+			s.outline = nil
+		case strings.TrimSpace(trimmed) == "" || strings.Contains(trimmed, "─────") || isChecklist(trimmed) || isData(trimmed):
+		case strings.HasPrefix(title, " "), isBoldLine(trimmed):
+			s.enter(cmp.Or(len(trimmed)-len(title), boldDepth), heading)
+			s.add(at-len(title), at, heading)
 		case markerWidth(trimmed) > 0:
+			s.enter(listDepth+indent, item)
 			s.paragraph(from+markerWidth(trimmed), at, item)
 		default:
 			at = s.wrappedEnd(line, at)
+			s.enter(proseDepth+indent, prose)
 			s.paragraph(from, at, prose)
 		}
 	}
@@ -99,7 +129,7 @@ func (s *splitter) wrappedEnd(line string, at int) int {
 }
 
 // fence reads a code block. A short one can be quoted, and one that holds prose is read as prose.
-func (s *splitter) fence(from int) (next int) {
+func (s *splitter) fence(from, indent int) (next int) {
 	const longestQuote = 200
 	end := from
 	for end < len(s.source) && !strings.HasPrefix(strings.TrimSpace(lineAt(s.source, end)), "```") {
@@ -112,13 +142,14 @@ func (s *splitter) fence(from int) (next int) {
 			line := lineAt(s.source, at)
 			start := at + markerWidth(line)
 			at = min(end, s.wrappedEnd(line, at+len(line)))
-			s.block++
+			s.enter(proseDepth+indent, prose)
 			s.paragraph(start, at, prose)
 		}
 	case len(body) <= longestQuote && strings.Count(body, "\n") < 4 && !strings.ContainsAny(body, "`│├└"):
+		s.enter(listDepth+indent, code)
 		s.add(from, end, code)
-	case s.under >= 0 && s.sentences[s.under].shape != heading:
-		s.under = -1 // its lead-in went with it
+	case len(s.outline) > 0 && s.outline[len(s.outline)-1].depth >= proseDepth:
+		s.outline = s.outline[:len(s.outline)-1] // its lead-in went with it
 	}
 	return end + len(lineAt(s.source, end))
 }
@@ -159,24 +190,24 @@ func markerWidth(line string) int {
 
 // paragraph adds each sentence of source[from:to].
 func (s *splitter) paragraph(from, to int, kind shape) {
-	if last := len(s.sentences) - 1; kind == prose && s.under >= 0 && s.under < last && s.sentences[s.under].shape != heading {
-		s.under = -1 // a lead-in reaches only to the end of its list
-	}
-	quoted, depth := false, 0
+	quoted, cited, depth := false, false, 0
 	for at := from; at < to; at++ {
 		switch c := s.source[at]; {
 		case c == '`':
 			quoted = !quoted
 		case quoted:
+		case c == '"':
+			cited = !cited && strings.Contains(s.source[at+1:min(to, at+200)], `"`)
 		case c == '(':
 			depth++
 		case c == ')':
 			depth = max(0, depth-1)
 		case c != '.' && c != '!' && c != '?' && c != ':' && c < utf8.RuneSelf:
+		case cited && (at+1 == to || s.source[at+1] != '"'):
 		case depth == 0 || at-from > 400:
 			if end := at + sentenceEnd(s.source[from:at], s.source[at:to]); end > at {
 				s.add(from, end, kind)
-				from, at, depth = end, end-1, 0
+				from, at, depth, cited = end, end-1, 0, false
 			}
 		}
 	}
@@ -222,8 +253,8 @@ func (s *splitter) add(from, to int, kind shape) {
 	added := sentence{Span: Span{from, from + len(raw)}, text: text, shape: kind, block: s.block, under: s.under, bold: strings.Contains(raw, "**")}
 	added.quoted = s.quoting
 	added.cues, added.words = cuesOf(text)
-	if added.introduces() {
-		s.under = len(s.sentences)
+	if last := len(s.sentences) - 1; added.introduces() || kind == item && (last < 0 || s.sentences[last].block != s.block) {
+		s.outline = append(s.outline, parent{last + 1, s.depth})
 	}
 	s.sentences = append(s.sentences, added)
 }

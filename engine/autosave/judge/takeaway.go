@@ -1,8 +1,6 @@
 package judge
 
 import (
-	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -19,50 +17,30 @@ const (
 	pointerRoom     = 30
 )
 
-// A takeaway may end with a line that quotes the prompt, to say what the rest is about, and one that lists identifiers.
-const (
-	askedLabel = "\nAsked: "
-	seeLabel   = "\nSee: "
-)
-
-// Claim returns what a takeaway states, without those two lines.
-func Claim(takeaway string) string {
-	claim, _, _ := strings.Cut(takeaway, askedLabel)
-	claim, _, _ = strings.Cut(claim, seeLabel)
-	return claim
-}
-
 type takeaway struct {
-	text, kind  string
+	text        string
 	user, reply []*sentence
 	substantial bool
 }
 
 func (m *Model) condense(r *reading, rules []*sentence) takeaway {
 	all := r.candidates()
-	features := sentenceFeatures()
-	for i := range all {
-		if c := &all[i]; c.usable {
-			c.worth = logistic(score(m.Sentence, features, c)) * c.emphasis()
-		}
-	}
+	m.weigh(all)
 	if len(rules) > 0 {
 		return condenseTold(r, rules, all)
 	}
-	asked, context := r.subject(all), ""
-	if len(asked) > 0 {
+	options, budget, context := draftsOf(all), MaxTakeaway, ""
+	chosen := options.within(budget)
+	asked := r.subject(chosen)
+	if asked != nil {
 		context = askedLabel + clip(joinSentences(asked), longestSubject)
-	}
-	budget := MaxTakeaway - length(context)
-	chosen := choose(all, budget)
-	if covers(chosen, strings.TrimPrefix(context, askedLabel)) || r.firmLength <= veryBrief && len(chosen) > 0 && chosen[0].asked > 0 {
-		asked, context, budget = nil, "", MaxTakeaway
-		chosen = choose(all, budget)
+		budget -= length(context)
+		chosen = options.within(budget)
 	}
 	if pointers(all, compose(chosen), pointerRoom) != "" {
-		chosen = choose(all, budget-pointerRoom)
+		chosen = options.within(budget - pointerRoom)
 	}
-	t := takeaway{text: compose(chosen), user: asked, reply: sentencesOf(chosen), kind: kindOf(r, chosen)}
+	t := takeaway{text: compose(chosen), user: asked, reply: sentencesOf(chosen)}
 	if t.substantial = len(distinctTerms(t.text)) >= 3; !t.substantial {
 		// Nothing was concluded, but someone may still want to rescue the turn.
 		t.reply = r.firm[:min(3, len(r.firm))]
@@ -74,40 +52,17 @@ func (m *Model) condense(r *reading, rules []*sentence) takeaway {
 	return t
 }
 
-// leansOnConversation reports whether a text is much about its speaker, or about options that were listed elsewhere.
-func leansOnConversation(text string) bool {
-	spaced, mentions := spacedWords(text), 0
-	for _, word := range []string{" i ", " i'd ", " i'm ", " my ", " option 0 "} {
-		mentions += strings.Count(spaced, word)
-	}
-	return mentions >= 3
-}
-
-// pointers names the identifiers that matter most in the sentences left out, so that a search for one still finds the memory.
-func pointers(all []candidate, text string, room int) string {
-	const most, longest, slight = 3, 40, 0.15
-	worth := map[string]float64{}
-	for i := range all {
-		for at, name := range strings.Split(all[i].text, "`") {
-			if at%2 == 1 && len(name) > 3 && len(name) <= longest && strings.Count(name, " ") < 2 && isIdentifier(name) && !strings.Contains(text, name) {
-				worth[name] += all[i].worth
-			}
+// leansOnConversation reports whether a takeaway points at what was listed elsewhere, or comes from a reply that is much about its speaker.
+func (r *reading) leansOnConversation(chosen []*sentence) bool {
+	personal := func(sentences []*sentence) (n int) {
+		for _, s := range sentences {
+			spaced := spacedWords(s.text)
+			speaker := slices.ContainsFunc([]string{" i ", " i'd ", " i'm ", " i've ", " my "}, func(word string) bool { return strings.Contains(spaced, word) })
+			n += int(flag(s.cues.has(elsewhere) || speaker && !s.cues.has(edit|remedy|choice)))
 		}
+		return n
 	}
-	names := slices.Sorted(maps.Keys(worth))
-	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(worth[b], worth[a]) })
-	line, joint := "", seeLabel
-	for _, name := range names[:min(most, len(names))] {
-		if longer := line + joint + "`" + name + "`"; worth[name] >= slight && length(longer) <= room && !strings.Contains(line, name) {
-			line, joint = longer, ", "
-		}
-	}
-	return line
-}
-
-// isIdentifier tells a name in the code from a plain word, a string or a commit hash.
-func isIdentifier(name string) bool {
-	return strings.Trim(name, "0123456789abcdefghijklmnopqrstuvwxyz") != "" && !strings.ContainsAny(name, `"<`)
+	return personal(chosen) >= 3 || personal(r.firm) >= 4 && personal(r.firm)*4 >= len(r.firm)
 }
 
 // condenseTold keeps the user's own words, and what the reply adds to them if that is much.
@@ -126,55 +81,37 @@ func condenseTold(r *reading, rules []*sentence, all []candidate) takeaway {
 	t.text = clip(joinSentences(t.user), longestRule)
 	if r.firmLength > richReply || len(distinctTerms(t.text)) < 3 {
 		for i := range all {
-			all[i].worth *= flag(all[i].asked >= 2 && !all[i].cues.has(chat|plan) || all[i].cues.has(cause|constraint))
+			c := &all[i]
+			adds := c.asked >= 3 || c.asked == 2 && c.cues.has(explaining) || c.cues.has(cause|constraint)
+			c.usable = c.usable && adds && !c.leans && !c.cues.has(chat|plan|elsewhere)
 		}
-		chosen := choose(all, MaxTakeaway-length(t.text)-1)
+		chosen := draftsOf(all).within(MaxTakeaway - length(t.text) - 1)
 		t.reply = sentencesOf(chosen)
 		t.text = clip(strings.TrimSpace(t.text+"\n"+compose(chosen)), MaxTakeaway)
 	}
 	return t
 }
 
-// subject returns a short prompt whole, or the sentence of a long one that best says what the reply is about, if any does.
-func (r *reading) subject(all []candidate) []*sentence {
-	inReply := map[string]bool{}
+// weigh sets each sentence's worth. The fitted score only knows whether a sentence names the subject,
+// so labels and what belongs to the conversation are marked down.
+func (m *Model) weigh(all []candidate) {
+	const usualLength, lowestBest = 120, 0.25
+	features, best := sentenceFeatures(), 0.01
 	for i := range all {
-		for _, term := range all[i].terms {
-			inReply[term] = true
-		}
-	}
-	var best []*sentence
-	bestScore := 1.0
-	for i := range r.user[:min(len(r.user), 30)] {
-		s := &r.user[i]
-		terms := distinctTerms(clip(s.text, longestSubject))
-		if len(terms) < 3 || s.shape > heading || s.cues.has(git) && len(terms) < 7 {
+		c := &all[i]
+		if !c.usable || c.isLabel() && c.asked < 2 {
 			continue
 		}
-		shared := len(slices.DeleteFunc(terms, func(term string) bool { return !inReply[term] }))
-		if score := float64(shared) + flag(s.cues.has(wish|trouble|inquiry|choice)) - 0.4*math.Sqrt(float64(i)); score >= bestScore {
-			best, bestScore = []*sentence{s}, score
+		c.worth = logistic(score(m.Sentence, features, c)) * math.Pow(float64(length(c.wording))/usualLength, 0.3)
+		if c.cues.has(chat|elsewhere) || c.above.has(plan|elsewhere) {
+			c.worth *= 0.4
 		}
+		best = max(best, c.worth)
 	}
-	if len(best) > 0 && r.userLength+2*len(r.user) <= longestSubject {
-		best = nil
-		for i := range r.user {
-			if len(distinctTerms(r.user[i].text)) >= 2 {
-				best = append(best, &r.user[i])
-			}
-		}
+	// Where no sentence scores well, the price of any break would leave only the first.
+	for i := range all {
+		all[i].worth *= max(1, lowestBest/best)
 	}
-	return best
-}
-
-// covers reports whether the chosen sentences already say what the prompt was about.
-func covers(chosen []*candidate, prompt string) bool {
-	terms := distinctTerms(prompt)
-	shared := 0
-	for _, term := range terms {
-		shared += int(flag(slices.ContainsFunc(chosen, func(c *candidate) bool { return slices.Contains(c.terms, term) })))
-	}
-	return shared*10 >= len(terms)*7
 }
 
 func sentencesOf(chosen []*candidate) []*sentence {

@@ -20,38 +20,55 @@ const (
 )
 
 // told finds the rule, decision or fact in a prompt.
-func (r *reading) told() telling {
+func (m *Model) told(r *reading) telling {
 	if r.userLength > longestPrompt {
 		return telling{}
 	}
 	// After a long reply, a remark was only the start of the work.
 	remark := r.userLength <= longestRemark && r.replyLength() <= veryBrief
-	promised := remark && slices.ContainsFunc(r.reply, func(s sentence) bool { return s.cues.has(standing) && s.cues.has(narration|pleasantry) })
-	for _, t := range []struct {
-		verdict      Verdict
-		kind, reason string
-		test         func(*sentence) bool
-	}{
-		{Save, "preference", "You stated a standing preference.", func(s *sentence) bool {
-			return laysDown(s) && r.namesItsMatter(s) || remark && s.cues.has(habit) && (isScoped(s) || promised)
-		}},
-		{Save, "decision", "You stated a decision and its reason.", func(s *sentence) bool {
-			return remark && s.cues.has(choice) && s.cues.has(reason) && !s.cues.has(doubt|backref|git) && len(distinctTerms(s.text)) >= 4
-		}},
-		{Hold, "preference", "Unsure: it may be a standing preference, or only meant for this task.", func(s *sentence) bool {
-			// These mostly open an order for now, unless it rules something else out.
-			order := hasAnyPrefix(strings.ToLower(s.text), "use ", "please use ", "i like ", "don't add ", "do not add ") && !strings.Contains(s.text, ", not ")
-			return laysDown(s) || remark && s.cues.has(habit) && !order && !s.cues.has(trouble)
-		}},
-		{Hold, "fact", "Unsure: you stated a fact, which may not matter later.", func(s *sentence) bool {
-			return remark && s.words >= 5 && (s.cues.has(notice) || s.cues.has(choice) && !s.cues.has(doubt|git) && len(distinctTerms(s.text)) >= 4)
-		}},
-	} {
-		if found := r.statements(t.test); found != nil {
-			return telling{found, t.verdict, t.kind, t.reason}
-		}
+	promised := slices.ContainsFunc(r.reply, func(s sentence) bool { return s.cues.has(standing) && s.cues.has(narration|pleasantry) })
+	rules := r.statements(func(s *sentence) bool {
+		return laysDown(s) && r.namesItsMatter(s) || remark && (s.cues.has(taste) && len(distinctTerms(s.text)) >= 3 || s.cues.has(habit) && (isScoped(s) || promised))
+	})
+	if rules != nil {
+		return telling{rules, Save, "preference", "You stated a standing preference."}
+	}
+	if fact := m.toldFact(r.statements(func(s *sentence) bool { return s.cues.has(notice) || remark && declares(s) })); fact.verdict != "" {
+		return fact
+	}
+	rules = r.statements(func(s *sentence) bool {
+		// These mostly open an order for now, unless it rules something else out.
+		order := hasAnyPrefix(strings.ToLower(s.text), "use ", "please use ", "make sure ", "remember to ", "don't add ", "do not add ") && !strings.Contains(s.text, ", not ")
+		return laysDown(s) || remark && s.cues.has(habit) && !order && !s.cues.has(trouble)
+	})
+	if rules != nil {
+		return telling{rules, Hold, "preference", "Unsure: it may be a standing preference, or only meant for this task."}
 	}
 	return telling{}
+}
+
+// toldFact judges what the user states as a brief reply would be, but a step more kindly, since they took the trouble to say it.
+func (m *Model) toldFact(facts []*sentence) telling {
+	if facts == nil {
+		return telling{}
+	}
+	said := &reading{firm: facts}
+	for _, s := range facts {
+		said.reply = append(said.reply, *s)
+	}
+	noted := facts[0].cues.has(notice) && said.news() >= 3
+	switch {
+	case m.briefly(said) != Skip, noted && !facts[0].cues.has(moment) && facts[0].holdsValue():
+		return telling{facts, Save, m.kindOf(said), "You stated a decision or a fact."}
+	case noted:
+		return telling{facts, Hold, m.kindOf(said), "Unsure: you stated a fact, which may not matter later."}
+	}
+	return telling{}
+}
+
+// declares tells a statement about the project from an order or a complaint.
+func declares(s *sentence) bool {
+	return (s.cues.has(choice) || hasAnyPrefix(spacedWords(s.text), "^ our ", "^ we ", "^ the ")) && !s.cues.has(trouble|doubt|backref|elsewhere|moment|git) && !strings.Contains(s.text, " should ")
 }
 
 // statements returns the user's own sentences that pass a test.
@@ -76,7 +93,7 @@ func laysDown(s *sentence) bool {
 	folded := strings.ToLower(s.text)
 	complains := hasAnyPrefix(folded, "every time", "whenever") && s.cues.has(trouble)
 	guesses := hasAnyPrefix(folded, "in future", "in the future") && s.cues.has(doubt)
-	return s.cues.has(standing) && !isReport(folded) && !complains && !guesses
+	return (s.cues.has(standing) || strings.HasPrefix(folded, "remember: ")) && !isReport(folded) && !complains && !guesses
 }
 
 // namesItsMatter is false for a rule such as "Never do that again", if the prompt says no more.
@@ -86,16 +103,16 @@ func (r *reading) namesItsMatter(s *sentence) bool {
 	return !points || len(r.user) > 1 || len(distinctTerms(s.text)) >= 4
 }
 
-// isScoped tells "Use pnpm in this repo" from "Use the logger in this repo to print it".
+// isScoped tells "Use pnpm in this repo" and "Avoid it in every handler" from "Use the logger in this repo to print it".
 func isScoped(s *sentence) bool {
 	said := strings.Fields(s.text)
-	end, _ := cuesOf(strings.Join(said[max(0, len(said)-4):], " "))
-	return end.has(scope) && !strings.Contains(s.text, " the ")
+	ends, _ := cuesOf(strings.Join(slices.Concat(said[:min(3, len(said))], said[max(0, len(said)-4):]), " "))
+	return ends.has(scope)
 }
 
 // isQuestion also knows one that was typed without its mark.
 func isQuestion(s *sentence) bool {
-	return s.asks() || hasAnyPrefix(strings.ToLower(s.text), "can you ", "could you ", "why ", "what ", "how ", "should ", "did ", "do we ", "is it ")
+	return s.asks() || hasAnyPrefix(strings.ToLower(s.text), "can you ", "could you ", "why ", "what ", "what's ", "how ", "where", "which ", "who ", "should ", "did ", "do we ", "is it ")
 }
 
 // isRequest tells "Could you use tabs from now on?" from a real question.

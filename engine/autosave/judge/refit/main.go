@@ -1,7 +1,7 @@
 //go:build dev
 
-// Refit rewrites the judge's weights.json from a JSON Lines file of labelled turns (see judge.Example),
-// and prints the figures cross-validated by repository. At the top of the repository:
+// Refit rewrites the judge's weights.json from a JSON Lines file of labelled turns (see judge.Example)
+// and the short turns in its testdata, and prints the figures cross-validated by repository. At the top of the repository:
 //
 //	go run -tags dev ./engine/autosave/judge/refit TURNS
 package main
@@ -25,22 +25,41 @@ func main() {
 	}
 }
 
+const folder = "engine/autosave/judge/"
+
 func refit(path string) error {
-	file, err := os.Open(path)
+	examples, err := read(path)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	examples, err := judge.ReadExamples(file)
+	written, err := read(folder + "testdata/short.jsonl")
 	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return err
+	}
+	for _, e := range written {
+		e.Written = true
+		examples = append(examples, e)
 	}
 	weights, err := json.MarshalIndent(judge.Fit(examples), "", "  ")
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile("engine/autosave/judge/weights.json", append(weights, '\n'), 0o644); err != nil {
+	if err := os.WriteFile(folder+"weights.json", append(weights, '\n'), 0o644); err != nil {
 		return err
 	}
-	return json.NewEncoder(os.Stdout).Encode(judge.CrossValidate(examples))
+	given, short := judge.CrossValidate(examples)
+	return json.NewEncoder(os.Stdout).Encode(map[string]judge.Figures{"given": given, "short": short})
+}
+
+func read(path string) ([]judge.Example, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	examples, err := judge.ReadExamples(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return examples, nil
 }
