@@ -18,7 +18,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/charmbracelet/x/vt"
+	"charm.land/cvt"
 
 	"tilik/internal/testenv/sandbox"
 	"tilik/internal/testenv/terminal"
@@ -80,7 +80,7 @@ func (s scene) take(home sandbox.Home) error {
 		}
 		path := filepath.Join(home.Dir, strconv.Itoa(i)+".png")
 		var svg []byte
-		term.Look(func(screen *vt.Emulator) { svg = picture.SVG(screen, s.colors) })
+		term.Look(func(screen *cvt.Emulator) { svg = picture.SVG(screen, s.colors) })
 		if err := tool(svg, "rsvg-convert", "-o", path); err != nil {
 			return err
 		}

@@ -16,8 +16,8 @@ import (
 	"testing"
 	"time"
 
+	"charm.land/cvt"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/vt"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -118,7 +118,7 @@ func inShell(t *testing.T, home sandbox.Home) (s session, pid int, restored func
 		after, err := s.Modes()
 		require.NoError(t, err)
 		assert.Equal(t, before, after)
-		s.Look(func(screen *vt.Emulator) {
+		s.Look(func(screen *cvt.Emulator) {
 			assert.False(t, screen.IsAltScreen())
 			assert.False(t, screen.CursorHidden())
 		})

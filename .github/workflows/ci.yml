@@ -19,6 +19,12 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version: stable
+      - uses: actions/setup-python@v6
+        with:
+          python-version-file: .python-version
+      - uses: actions/setup-node@v6
+        with:
+          node-version-file: package.json
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -16,18 +17,18 @@ import (
 type agent struct {
 	label   string // its folder among the installed parts
 	host    string // its name for `tilik connect`, and that of its program
-	runtime string // the folder of the Node or bun that runs it
+	runtime string // the folder of what runs it, unless that is the machine's Node
 	flags   []string
 	// offline returns the settings that point it at the mock model and keep it off the network.
 	offline func(modelURL string) map[string]string
 }
 
 var (
-	currentPi = agent{"pi", "pi", "node", []string{"--provider", "mock", "--model", "m", "-p"}, piSettings}
-	oldPi     = agent{"pi-0.73", "pi", "node-20", currentPi.flags, piSettings}
+	currentPi = agent{"pi", "pi", "", []string{"--provider", "mock", "--model", "m", "-p"}, piSettings}
+	oldPi     = agent{"pi-0.73", "pi", "", currentPi.flags, piSettings}
 	omp       = agent{"omp", "omp", "bun", []string{"--model", "mock/m", "-p"}, ompSettings}
 	// The trust flag stands for the user's /hooks, on hooks that the test itself installed in a scratch home.
-	codex = agent{"codex", "codex", "node", []string{"exec", "--dangerously-bypass-hook-trust"}, codexSettings}
+	codex = agent{"codex", "codex", "", []string{"exec", "--dangerously-bypass-hook-trust"}, codexSettings}
 )
 
 func mockProvider(modelURL string) string {
@@ -88,6 +89,18 @@ func installed(t testing.TB, path ...string) string {
 	return full
 }
 
+func (a agent) runtimeFolder(t testing.TB) string {
+	t.Helper()
+	if a.runtime != "" {
+		return installed(t, a.runtime, "bin")
+	}
+	node, err := exec.LookPath("node")
+	if err != nil {
+		testenv.Missing(t, "Node.js is not installed")
+	}
+	return filepath.Dir(node)
+}
+
 // running is an agent set up in a user's home.
 type running struct {
 	*user
@@ -98,7 +111,7 @@ type running struct {
 
 func (u *user) install(a agent) *running {
 	r := &running{user: u, agent: a, program: installed(u.t, a.label, "node_modules", ".bin", a.host), model: newMockModel(u.t)}
-	u.env["PATH"] = installed(u.t, a.runtime, "bin") + ":" + u.env["PATH"]
+	u.env["PATH"] = a.runtimeFolder(u.t) + ":" + u.env["PATH"]
 	u.env["PI_OFFLINE"], u.env["PI_TELEMETRY"], u.env["PI_NO_TITLE"] = "1", "0", "1"
 	for path, text := range a.offline(r.model.url) {
 		u.write(path, text)

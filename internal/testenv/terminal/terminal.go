@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/charmbracelet/x/vt"
+	"charm.land/cvt"
 	"github.com/creack/pty"
 	"golang.org/x/term"
 )
@@ -29,7 +29,7 @@ type Terminal struct {
 
 	pty      *os.File
 	mu       sync.Mutex
-	emulator *vt.Emulator
+	emulator *cvt.Emulator
 	output   bytes.Buffer
 	written  chan struct{} // signalled after output, and closed at its end
 }
@@ -40,7 +40,7 @@ func Start(command *exec.Cmd, options Options) (*Terminal, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Terminal{Command: command, pty: file, emulator: vt.NewEmulator(options.Width, options.Height), written: make(chan struct{}, 1)}
+	t := &Terminal{Command: command, pty: file, emulator: cvt.NewEmulator(options.Width, options.Height), written: make(chan struct{}, 1)}
 	answers := io.Discard
 	if options.Background != nil {
 		t.emulator.SetDefaultBackgroundColor(options.Background)
@@ -77,7 +77,7 @@ func (t *Terminal) Send(keys string) error {
 }
 
 // Look lends the screen to a function.
-func (t *Terminal) Look(look func(*vt.Emulator)) {
+func (t *Terminal) Look(look func(*cvt.Emulator)) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	look(t.emulator)
@@ -85,13 +85,13 @@ func (t *Terminal) Look(look func(*vt.Emulator)) {
 
 // Text returns the screen without its styles.
 func (t *Terminal) Text() (text string) {
-	t.Look(func(screen *vt.Emulator) { text = screen.String() })
+	t.Look(func(screen *cvt.Emulator) { text = screen.String() })
 	return text
 }
 
 // Output returns every byte that the program has written.
 func (t *Terminal) Output() (output string) {
-	t.Look(func(*vt.Emulator) { output = t.output.String() })
+	t.Look(func(*cvt.Emulator) { output = t.output.String() })
 	return output
 }
 
