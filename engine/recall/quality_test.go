@@ -12,20 +12,18 @@ import (
 	"tilik/internal/testenv/enginetest"
 )
 
-const practiceSet = "testdata/practice"
-
-func TestThePracticeSet(t *testing.T) {
+func TestASetThatNothingWasFittedOn(t *testing.T) {
 	for name, c := range map[string]struct {
 		open  func(testing.TB) *engine.Engine
 		found float64
 	}{
-		"embedded": {enginetest.WithModel, 0.62},
-		"keywords": {enginetest.New, 0.48},
-		"uteke":    {func(t testing.TB) *engine.Engine { return onUteke(t, nil) }, 0.60},
+		"embedded": {enginetest.WithModel, 0.58},
+		"keywords": {enginetest.New, 0.42},
+		"uteke":    {func(t testing.TB) *engine.Engine { return onUteke(t, nil) }, 0.58},
 	} {
 		t.Run(name, func(t *testing.T) {
 			e := c.open(t)
-			prompts, err := practice.Load(t.Context(), e, practiceSet)
+			prompts, err := practice.Load(t.Context(), e, "testdata/e")
 			require.NoError(t, err)
 			var score practice.Score
 			for _, p := range prompts {
@@ -61,7 +59,7 @@ var plantedElsewhere = []struct{ project, prompt, key string }{
 
 func TestFallingBackOnOtherProjects(t *testing.T) {
 	everyStore(t, func(t *testing.T, e *engine.Engine) {
-		_, err := practice.Load(t.Context(), e, practiceSet)
+		_, err := practice.Load(t.Context(), e, "testdata/b")
 		require.NoError(t, err)
 		ask := func(project, prompt string) recall.Result {
 			result, err := recall.Preview(t.Context(), e, recall.Request{Prompt: prompt, Project: project})
@@ -75,7 +73,9 @@ func TestFallingBackOnOtherProjects(t *testing.T) {
 				assert.Contains(t, result.Block, "from the project "+result.Kept[0].Memory.Project())
 			}
 		}
-		assert.Empty(t, ask("frostnode", "can i deploy now").Block, "another project's rule does not answer this")
+		for _, prompt := range []string{"can i deploy now", "how are save files written", "how are release images signed"} {
+			assert.Empty(t, ask("leafscope", prompt).Block, "another project's way does not answer %q", prompt)
+		}
 
 		first := plantedElsewhere[0]
 		own := enginetest.Save(t, e, "A DataLoader worker killed by a bus error in the report container: restart it.", "project:"+first.project)

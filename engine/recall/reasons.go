@@ -2,6 +2,8 @@ package recall
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"tilik/engine/recall/gate"
@@ -12,6 +14,9 @@ import (
 const nearMiss = Bar / 2
 
 const wordsNamed = 4
+
+// The leads from which a candidate is said to stand out.
+const somewhatCloser, farCloser = 0.15, 0.3
 
 func whyRelevant(c *Candidate) string {
 	switch {
@@ -28,9 +33,26 @@ func whyNotRelevant(c *Candidate) string {
 	case c.elsewhere:
 		return fmt.Sprintf("belongs to %s, and is not a strong enough match to cross projects: %s", safe.Line(c.Memory.Project()), evidence(c))
 	case c.Relevance >= nearMiss:
-		return "a near miss: " + evidence(c)
+		return "a near miss: " + evidence(c) + objection(c)
 	}
-	return "not relevant: " + evidence(c)
+	return "not relevant: " + evidence(c) + objection(c)
+}
+
+// objection names what weighs most against a candidate that stands out in meaning, whose evidence alone would read as a pass.
+func objection(c *Candidate) string {
+	if !c.weighedByMeaning || c.Signals[gate.Lead] < somewhatCloser {
+		return ""
+	}
+	objections := map[int]string{
+		gate.Ahead:   "another memory fits better",
+		gate.Brevity: "the prompt is too short to be sure",
+		gate.General: "it belongs to no project",
+		gate.Intent:  "the prompt sounds routine",
+	}
+	if signal, weighs := gate.Heaviest(&c.Signals, slices.Sorted(maps.Keys(objections))); weighs {
+		return "; but " + objections[signal]
+	}
+	return ""
 }
 
 // evidence words what speaks for a candidate.
@@ -45,9 +67,9 @@ func evidence(c *Candidate) string {
 	switch {
 	case !c.weighedByMeaning:
 		return shared
-	case c.Signals[gate.Lead] >= 0.3:
+	case c.Signals[gate.Lead] >= farCloser:
 		return "far closer in meaning than the rest; " + shared
-	case c.Signals[gate.Lead] >= 0.15:
+	case c.Signals[gate.Lead] >= somewhatCloser:
 		return "somewhat closer in meaning than the rest; " + shared
 	}
 	return "no closer in meaning than the rest; " + shared

@@ -53,7 +53,6 @@ type Candidate struct {
 	tally            search.Tally
 	wordScore        float64 // BM25, with 1 for a word that only this memory holds
 	weighedByMeaning bool
-	score            float64 // the gate's, before any credit for its company
 
 	trigger  string // the word that brought it
 	replaced bool   // by a newer memory
@@ -83,7 +82,7 @@ func Inject(ctx context.Context, e *engine.Engine, request Request) (Result, err
 		history, _ := readHistory()
 		return history.Held
 	})
-	entry := journal.Recall{Kind: journal.Recalled, Project: request.Project, Prompt: p.text, Took: time.Since(started), Bytes: len(result.Block)}
+	entry := journal.Recall{Kind: journal.Recalled, Project: request.Project, Prompt: p.Text, Took: time.Since(started), Bytes: len(result.Block)}
 	for _, c := range result.Kept {
 		entry.Injected = append(entry.Injected, journal.Injection{ID: c.Memory.ID, Text: c.text})
 	}
@@ -95,7 +94,7 @@ func Inject(ctx context.Context, e *engine.Engine, request Request) (Result, err
 
 // NotePrompt logs a prompt without recalling, since auto-save needs it after the turn.
 func NotePrompt(ctx context.Context, e *engine.Engine, request Request) error {
-	return Record(ctx, e, journal.Recall{Kind: journal.Prompted, Project: request.Project, Prompt: readPrompt(request.Prompt).text}, nil)
+	return Record(ctx, e, journal.Recall{Kind: journal.Prompted, Project: request.Project, Prompt: readPrompt(request.Prompt).Text}, nil)
 }
 
 // NoteCompaction lets every memory be injected in the conversation again.
@@ -180,7 +179,7 @@ func Successor(ctx context.Context, e *engine.Engine, m *memory.Memory) (next *m
 func gather(ctx context.Context, e *engine.Engine, p *prompt, project string) (found memory.Candidates, triggered []memory.Memory, err error) {
 	group, ctx := task.WithContext(ctx)
 	if len(p.keywords.Terms) > 0 {
-		query := memory.Query{Text: p.gist, Terms: p.keywords.Terms, Namespace: e.Namespace(), Scoped: true, Project: project, Limit: askInScope}
+		query := memory.Query{Text: p.Core, Terms: p.keywords.Terms, Namespace: e.Namespace(), Scoped: true, Project: project, Limit: askInScope}
 		if e.Settings.Recall.Fallback {
 			query.Elsewhere = askElsewhere
 		}

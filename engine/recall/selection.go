@@ -39,7 +39,7 @@ type selection struct {
 
 func (s *selection) choose() {
 	slices.SortStableFunc(s.candidates, func(a, b *Candidate) int {
-		return cmp.Or(compareBools(b.trigger != "", a.trigger != ""), cmp.Compare(b.Relevance, a.Relevance), cmp.Compare(b.score, a.score),
+		return cmp.Or(compareBools(b.trigger != "", a.trigger != ""), cmp.Compare(b.Relevance, a.Relevance),
 			compareBools(b.Memory.Pinned, a.Memory.Pinned), cmp.Compare(b.Memory.Use(), a.Memory.Use()), b.Memory.CreatedAt.Compare(a.Memory.CreatedAt), cmp.Compare(a.Memory.ID, b.Memory.ID))
 	})
 	answered := false

@@ -71,8 +71,7 @@ func (s *scale) weigh(found memory.Candidates) []*Candidate {
 		crowd = crowding * math.Log(float64(found.Corpus.Memories)/usualScope)
 	}
 	for i, score := range scores {
-		own[i].Relevance = probability(gate.InCompany(score, slices.Max(scores)) - crowd)
-		own[i].score = score
+		own[i].Relevance = probability(score - crowd)
 	}
 	return all
 }
@@ -85,9 +84,9 @@ func elsewhereCost(c *Candidate) float64 {
 	case c.Signals[gate.Pairs] >= math.Log1p(quotedPairs):
 		return 3
 	case c.weighedByMeaning:
-		return 8
+		return 11
 	}
-	return 5
+	return 7
 }
 
 func probability(logOdds float64) float64 { return 1 / (1 + math.Exp(-logOdds)) }

@@ -12,18 +12,20 @@ import (
 	"sync/atomic"
 
 	"tilik/engine"
+	"tilik/engine/block"
 	"tilik/engine/catalog"
+	"tilik/engine/gist"
 	"tilik/engine/journal"
 	"tilik/engine/secrets"
 	"tilik/memory"
 )
 
 const (
-	defaultLimit  = 20
-	maxQueryBytes = 2000
-	maxKeywords   = 64
-	minAsked      = 30   // so that a short list is still picked from enough
-	widest        = 1000 // how many are asked for when a filter turns most down
+	defaultLimit = 20
+	queryTokens  = 256 // of a long query, for the model
+	maxKeywords  = 64
+	minAsked     = 30   // so that a short list is still picked from enough
+	widest       = 1000 // how many are asked for when a filter turns most down
 )
 
 // Request is one search.
@@ -67,14 +69,17 @@ func (s *Searcher) Search(ctx context.Context, r Request) (Result, error) {
 	if err := engine.CheckNames(r.Filter.Namespace, r.Filter.Project); err != nil {
 		return Result{}, err
 	}
-	r.Text = strings.ToValidUTF8(secrets.Mask(r.Text), "")
-	r.Text = strings.ToValidUTF8(r.Text[:min(len(r.Text), maxQueryBytes)], "")
+	r.Text = strings.ToValidUTF8(secrets.Mask(block.Head(r.Text, gist.ReadBytes)), "")
 	r.Limit = cmp.Or(max(r.Limit, 0), defaultLimit)
+	g := gist.Of(r.Text, queryTokens)
 	k := NewKeywords(r.Text, r.Typing, maxKeywords)
-	if strings.TrimSpace(r.Text) == "" {
+	if g.Core != strings.TrimSpace(r.Text) {
+		k = NewKeywords(g.Ranked, false, maxKeywords)
+	}
+	if g.Core == "" {
 		return Result{Hits: []Hit{}, Keywords: k}, nil
 	}
-	found, complete, err := s.ask(ctx, r, k)
+	found, complete, err := s.ask(ctx, r, g.Core, k)
 	if s.catalog != nil && s.catalog.State().Live > 0 && errors.Is(err, memory.ErrUnavailable) && ctx.Err() == nil {
 		found, complete, err = memory.Candidates{Degraded: "the store is down, so only keywords were matched"}, false, nil
 	}
@@ -100,7 +105,7 @@ func (s *Searcher) Search(ctx context.Context, r Request) (Result, error) {
 }
 
 // ask returns the store's candidates that the filter picks, and whether there is no need to look through the rest.
-func (s *Searcher) ask(ctx context.Context, r Request, k *Keywords) (found memory.Candidates, complete bool, err error) {
+func (s *Searcher) ask(ctx context.Context, r Request, text string, k *Keywords) (found memory.Candidates, complete bool, err error) {
 	if found.Degraded, err = s.whyNotAsk(ctx, r.Filter); err != nil || found.Degraded != "" {
 		return found, false, err
 	}
@@ -109,7 +114,7 @@ func (s *Searcher) ask(ctx context.Context, r Request, k *Keywords) (found memor
 		return found, false, err
 	}
 	query := memory.Query{
-		Text: r.Text, Terms: k.Terms, Prefix: k.storePrefix(), Namespace: r.Filter.Namespace,
+		Text: text, Terms: k.Terms, Prefix: k.storePrefix(), Namespace: r.Filter.Namespace,
 		Scoped: r.Filter.Project != "" || r.Filter.NoProject, Project: r.Filter.Project, Limit: max(r.Limit, minAsked),
 	}
 	var turnedDown bool

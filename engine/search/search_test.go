@@ -3,6 +3,7 @@ package search_test
 import (
 	"context"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -50,6 +51,16 @@ func TestMeaningAndWordsBothCount(t *testing.T) {
 	assert.Equal(t, []string{code.Content}, texts)
 	assert.Contains(t, result.Hits[0].Matched, "zx4471")
 	assert.Zero(t, result.Hits[0].Memory.Use())
+}
+
+func TestAPastedLogIsSearchedByItsError(t *testing.T) {
+	e := enginetest.New(t)
+	enginetest.Save(t, e, "Workers send a heartbeat each second.")
+	pool := enginetest.Save(t, e, "Connection refused by pgbouncer: raise its client limit.")
+	log := strings.Repeat("10:00:00 INFO worker heartbeat\n", 300) + "10:05:00 ERROR pgbouncer: connection refused\n"
+
+	texts, _ := find(t, search.New(e, nil), search.Request{Text: log, Limit: 1})
+	assert.Equal(t, []string{pool.Content}, texts)
 }
 
 func TestEveryBeginningOfAWordFindsIt(t *testing.T) {

@@ -2,6 +2,11 @@
 // No signal is a bare cosine, so one set of weights serves every embedding model.
 package gate
 
+import (
+	"cmp"
+	"slices"
+)
+
 // The signals, as places in Signals and Weights.
 const (
 	Base     = iota // always 1
@@ -44,9 +49,9 @@ func Score(s *Signals, withCosine bool) float64 {
 	return byWords.Score(s)
 }
 
-// companionCredit is how far under the bar a memory may be when another passes.
-// The hard question is whether the store has anything on the prompt at all.
-const companionCredit = 0.4
-
-// InCompany returns a candidate's final score, given the best one's.
-func InCompany(score, best float64) float64 { return min(score+companionCredit, best) }
+// Heaviest returns which of some signals takes most off a score by meaning, and whether any takes off much.
+func Heaviest(s *Signals, among []int) (signal int, weighs bool) {
+	const much = 0.5
+	signal = slices.MinFunc(among, func(a, b int) int { return cmp.Compare(byMeaning[a]*s[a], byMeaning[b]*s[b]) })
+	return signal, byMeaning[signal]*s[signal] <= -much
+}

@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -95,20 +94,6 @@ func (s *Score) Quiet() float64 { return s.quiet.value() }
 
 // Precision is the share of injected memories that were needed or harmless.
 func (s *Score) Precision() float64 { return s.precise.value() }
-
-// Targets are the least shares that recall should reach.
-type Targets struct{ Found, Quiet, Precision float64 }
-
-// Chance estimates how likely a new set of this kind and size is to meet all the targets.
-func (s *Score) Chance(t Targets) float64 {
-	return s.found.chance(t.Found) * s.quiet.chance(t.Quiet) * s.precise.chance(t.Precision)
-}
-
-// chance doubles the sampling variance, since this set is a sample too.
-func (s share) chance(target float64) float64 {
-	variance := 2 * target * (1 - target) / float64(max(s.all, 1))
-	return math.Erfc((target-s.value())/math.Sqrt(2*variance)) / 2
-}
 
 func (s *Score) String() string {
 	return fmt.Sprintf("found %.3f  quiet %.3f  precision %.3f", s.Found(), s.Quiet(), s.Precision())

@@ -65,7 +65,7 @@ func (e *example) passing(weights *gate.Weights) (keys []string) {
 	}
 	slices.SortFunc(all, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
 	for _, one := range all[:min(len(all), config.Defaults(config.Paths{}).Recall.Limit)] {
-		if gate.InCompany(one.score, all[0].score) >= 0 {
+		if one.score >= 0 {
 			keys = append(keys, one.key)
 		}
 	}

@@ -12,10 +12,13 @@ import (
 
 const gateRidge = 0.03
 
+// A little over the 0.90 and 0.75 that are promised, since a new set will differ from these.
+const leastQuiet, leastPrecision = 0.905, 0.76
+
 // fit weighs the signals, and moves the bar into the base weight.
-func fit(examples []example, targets practice.Targets) gate.Weights {
+func fit(examples []example) gate.Weights {
 	weights := weighSignals(examples)
-	weights[gate.Base] += bestShift(examples, targets)
+	weights[gate.Base] += bestShift(examples)
 	return weights
 }
 
@@ -32,10 +35,9 @@ func weighSignals(examples []example) gate.Weights {
 	return gate.Weights(regress(observations, len(gate.Weights{}), gateRidge))
 }
 
-// bestShift finds the bar at which new sets are most likely to meet all their targets, going by
-// projects that the weights have not seen. Neighbouring bars count too, so that one prompt's luck does not decide.
-func bestShift(examples []example, targets practice.Targets) (shift float64) {
-	const lowest, step, steps, neighbours = -0.5, 0.1, 25, 2
+// bestShift lowers the bar for as long as every set stays quiet and precise enough, going by projects that the weights have not seen.
+func bestShift(examples []example) float64 {
+	const lowest, step, steps = -1.0, 0.1, 30
 	tallies := make([]tally, steps)
 	for i := range tallies {
 		tallies[i] = tally{}
@@ -48,19 +50,11 @@ func bestShift(examples []example, targets practice.Targets) (shift float64) {
 			weights[gate.Base] += step
 		}
 	}
-	best := 0.0
-	for i := neighbours; i < steps-neighbours; i++ {
-		chance := 0.0
-		for _, scores := range tallies[i-neighbours : i+neighbours+1] {
-			for _, score := range scores {
-				chance += score.Chance(targets)
-			}
-		}
-		if chance > best {
-			best, shift = chance, lowest+step*float64(i)
-		}
+	quietSteps := 0
+	for quietSteps+1 < steps && !tallies[quietSteps+1].isNoisy() {
+		quietSteps++
 	}
-	return shift
+	return lowest + step*float64(quietSteps)
 }
 
 // folds yields, for each project, the examples of all the others and its own.
@@ -92,4 +86,13 @@ func (t tally) add(examples []example, weights *gate.Weights) {
 		}
 		t[e.folder].Add(e.Prompt, e.passing(weights))
 	}
+}
+
+func (t tally) isNoisy() bool {
+	for _, score := range t {
+		if score.Quiet() < leastQuiet || score.Precision() < leastPrecision {
+			return true
+		}
+	}
+	return false
 }
