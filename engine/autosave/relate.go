@@ -8,6 +8,7 @@ import (
 	"tilik/engine/autosave/judge"
 	"tilik/engine/journal"
 	"tilik/engine/likeness"
+	"tilik/engine/secrets"
 )
 
 // A claim is what a takeaway states.
@@ -17,7 +18,8 @@ type claim struct {
 }
 
 func analyseClaim(takeaway string) claim {
-	text := judge.Claim(takeaway)
+	// A reason quotes words, and must not quote a secret that another tool stored.
+	text := secrets.Mask(judge.Claim(takeaway))
 	return claim{text, likeness.Analyse(text)}
 }
 
@@ -39,13 +41,13 @@ func (s *screener) relate(ctx context.Context, fresh claim, text string, n neigh
 		return bySignature(n.overlap), ""
 	}
 	known := analyseClaim(text)
-	verdict := likeness.Compare(known.whole, fresh.whole, likeness.NoCosine)
-	if verdict.Kind == likeness.Same {
+	verdict := likeness.Guess(known.whole, fresh.whole, likeness.NoCosine)
+	if isRepeat(verdict) {
 		return repeats, ""
 	}
 	// One sentence can overturn a short memory, but not a long one that says more besides.
 	stated := judge.Statements(known.text)
-	if verdict.Kind != likeness.Conflict && len(stated) > 2 {
+	if (verdict.Kind != likeness.Conflict || verdict.Doubtful) && len(stated) > 2 {
 		stated = nil
 	}
 	if how := judge.Contradiction(append(stated, known.text), append(judge.Statements(fresh.text), fresh.text)); how != "" {
@@ -53,23 +55,35 @@ func (s *screener) relate(ctx context.Context, fresh claim, text string, n neigh
 	}
 	overlap := journal.Sign(known.text).Overlap(journal.Sign(fresh.text))
 	cosine := float64(likeness.NoCosine)
-	if live := n.live != nil; verdict.Kind == likeness.Distinct && overlap >= embedOverlap && s.mayEmbed && !s.embedded[live] {
+	// To save what was unwanted is the worse mistake, so any trace is worth asking about.
+	if live := n.live != nil; s.mayEmbed && !s.embedded[live] && (!live || verdict.Kind != likeness.Distinct || overlap >= embedOverlap) {
 		s.embedded[live] = true
 		cosine = s.cosine(ctx, known.text, fresh.text)
-		verdict = likeness.Compare(known.whole, fresh.whole, cosine)
+		verdict = likeness.Guess(known.whole, fresh.whole, cosine)
 	}
+	return byVerdict(verdict, overlap, cosine), verdict.Reason
+}
+
+// isRepeat reports whether the second text surely says nothing that the first does not.
+func isRepeat(verdict likeness.Verdict) bool {
+	return verdict.Kind == likeness.Same && !verdict.Doubtful && !verdict.Adds[1]
+}
+
+func byVerdict(verdict likeness.Verdict, overlap, cosine float64) relation {
 	switch {
-	case verdict.Kind == likeness.Same:
-		return repeats, ""
+	case isRepeat(verdict):
+		return repeats
 	case verdict.Kind == likeness.Conflict:
-		return mayConflict, verdict.Reason
+		return mayConflict
+	case verdict.Kind == likeness.Same && !verdict.Adds[1]:
+		return mayRepeat
 	// Texts that share nearly all their words and are still distinct differ on purpose.
 	case cosine >= sameCosine && overlap < templateOverlap:
-		return mayRepeat, ""
-	case overlap >= closeOverlap || cosine >= closeCosine:
-		return resembles, ""
+		return mayRepeat
+	case verdict.Kind == likeness.Same, cosine >= closeCosine, overlap >= closeOverlap && (cosine == likeness.NoCosine || cosine >= likeness.MinCosine):
+		return resembles
 	}
-	return unrelated, ""
+	return unrelated
 }
 
 // bySignature relates a text that was deleted for good.

@@ -1,64 +1,68 @@
 package likeness
 
-import "slices"
-
-// denied finds a word that one text only affirms and the other only denies.
-func (d *difference) denied() (word string, found bool) {
-	if slices.EqualFunc(d.a.tokens, d.b.tokens, func(x, y token) bool { return x.key == y.key }) {
-		// Word for word the same, so each place can be compared, whatever is said of that word elsewhere.
-		for i, x := range slices.Backward(d.a.tokens) {
-			if y := d.b.tokens[i]; x.negated != y.negated && !x.unsure && !y.unsure {
-				return x.word, true
-			}
-		}
-	}
-	inA, inB := d.a.stances(), d.b.stances()
-	// A rewording often turns a side remark round, so among many other changes one word is not enough.
-	flipped := filter(d.a.tokens, func(t token) bool { return inA[t.key]^inB[t.key] == affirms|denies })
-	if len(flipped) > 0 && !d.inOrder() {
-		// It also moves words into and out of a denial that both texts make.
-		agreed := slices.Concat(d.a.deniedWith(inB), d.b.deniedWith(inA))
-		flipped = filter(flipped, func(t token) bool { return !slices.Contains(agreed, t.key) })
-	}
-	excerpt := len(d.onlyA) == 0 || len(d.onlyB) == 0
-	decisive := excerpt || slices.ContainsFunc(flipped, is(number)) || slices.ContainsFunc(flipped, is(name)) && d.retold()
-	if len(flipped) == 0 || 2*len(flipped) < len(d.onlyA)+len(d.onlyB) && !decisive {
-		return "", false
-	}
-	return flipped[len(flipped)-1].word, true
-}
-
-// deniedWith returns the keys of each negative clause of which the other text also denies some word.
-func (t *Text) deniedWith(other map[string]uint8) (keys []string) {
-	agreed := map[int]bool{}
-	for _, w := range t.tokens {
-		agreed[w.clause] = agreed[w.clause] || w.negated && other[w.key]&denies != 0
-	}
-	for _, w := range t.tokens {
-		if agreed[w.clause] {
-			keys = append(keys, w.key)
-		}
-	}
-	return keys
-}
+// stance is whether a text affirms a word, denies it, or does both.
+type stance uint8
 
 const (
-	mentions = 4
-	affirms  = 1
-	denies   = 2
+	affirms stance = 1 << iota
+	denies
 )
 
-func (t *Text) stances() map[string]uint8 {
-	stances := make(map[string]uint8, len(t.bag))
-	for _, w := range t.tokens {
-		switch {
-		case w.unsure:
-			stances[w.key] |= mentions | affirms | denies
-		case w.negated:
-			stances[w.key] |= mentions | denies
-		default:
-			stances[w.key] |= mentions | affirms
+func (t *token) stance() stance {
+	switch {
+	case t.unsure:
+		return affirms | denies
+	case t.negated:
+		return denies
+	}
+	return affirms
+}
+
+// denial is what one text denies and the other affirms.
+type denial struct {
+	word    *token
+	words   int
+	clause  float64 // the largest share of one clause that is turned round
+	opening bool    // it is in the first sentence
+}
+
+func (d *difference) denial() denial {
+	if x, y := d.middles(); len(x)+len(y) == 0 {
+		// Word for word the same, so each place can be compared, whatever is said of that word elsewhere.
+		found := denial{clause: 1}
+		for i := range d.a.tokens {
+			if x, y := &d.a.tokens[i], &d.b.tokens[i]; x.stance()&y.stance() == 0 {
+				found.word, found.words, found.opening = x, found.words+1, found.opening || x.sentence == 0
+			}
+		}
+		if found.words > 0 {
+			return found
 		}
 	}
-	return stances
+	reworded := !d.editedOnce()
+	x, y := d.a.denial(reworded), d.b.denial(reworded)
+	if y.words > x.words {
+		x.word = y.word
+	}
+	return denial{x.word, x.words + y.words, max(x.clause, y.clause), x.opening || y.opening}
+}
+
+// denial gathers the words that this text only denies and the other only affirms.
+func (s *side) denial(reworded bool) (found denial) {
+	for start, end := 0, 0; start < len(s.tokens); start = end {
+		var last *token
+		turned, agreed := 0, false
+		for end = start; end < len(s.tokens) && s.tokens[end].clause == s.tokens[start].clause; end++ {
+			t := &s.tokens[end]
+			if s.bag[t.term].stance == denies && s.other[t.term] == affirms {
+				last, turned = t, turned+1
+			}
+			agreed = agreed || t.negated && s.other[t.term] == denies
+		}
+		// A rewording moves words into and out of a denial that both texts make.
+		if turned > 0 && (!agreed || !reworded) {
+			found = denial{last, found.words + turned, max(found.clause, float64(turned)/float64(end-start)), found.opening || last.sentence == 0}
+		}
+	}
+	return found
 }

@@ -2,10 +2,7 @@
 // It knows nothing of projects: the same words in two projects are for the caller to keep apart.
 package likeness
 
-import (
-	"fmt"
-	"slices"
-)
+import "fmt"
 
 // Kind is how two texts relate.
 type Kind string
@@ -21,80 +18,106 @@ const (
 type Verdict struct {
 	Kind   Kind
 	Reason string
-	// Doubtful marks a Conflict that is more often a free rewording. Only a person should take it for one.
+	// Doubtful marks a guess that only a person should act on.
 	Doubtful bool
+	// Adds says of each of two Same texts whether it has a detail that the other lacks.
+	Adds [2]bool
 }
 
 // NoCosine stands for a cosine that is not known.
 const NoCosine = -2
 
-// MinCosine is the local model's cosine below which texts are hardly ever alike,
-// so a scan of many need not compare such pairs.
+// MinCosine is the local model's cosine below which texts of more than a few words
+// are hardly ever alike, so a scan of many need not compare such pairs.
 const MinCosine = 0.55
 
 const (
 	minOverlap   = 0.2  // share of words in common, below which nothing else is looked at
-	alikeOverlap = 0.6  // share of words in common that makes texts alike, absent a cosine
-	usualCosine  = 0.8  // the cosine that neither lowers nor raises that share
-	closeCosine  = 0.88 // the cosine that free rewordings reach
-	cosineWeight = 2.5  // how far a higher cosine lowers it
-	synonymShift = 0.35 // words replaced in place are synonyms if the cosine falls by less than this of their share
+	minContained = 0.4  // share of the shorter text that a rewording has at least
+	sureChance   = 0.75 // below which a verdict is doubtful
 	minSizeRatio = 0.55 // a text much longer than another says more than it
 )
 
-// Compare relates two texts. cosine is theirs under the local model, or NoCosine.
-func Compare(a, b *Text, cosine float64) Verdict {
+// Compare relates two texts for a caller that acts unseen: they are distinct unless that is surely wrong,
+// and the same only if either can stand for the other. cosine is theirs under the local model, or NoCosine.
+func Compare(a, b *Text, cosine float64) Verdict { return Guess(a, b, cosine).sure() }
+
+func (v Verdict) sure() Verdict {
+	if v.Doubtful || v.Adds != [2]bool{} {
+		return Verdict{Kind: Distinct, Reason: "not surely alike"}
+	}
+	return v
+}
+
+// Guess returns the likeliest relation of two texts.
+func Guess(a, b *Text, cosine float64) Verdict {
+	e := evidence{cosine: cosine}
+	if verdict, plain := e.examine(a, b); plain {
+		return verdict
+	}
+	if cosine == NoCosine {
+		return e.weigh(&byWords)
+	}
+	return e.weigh(&withModel)
+}
+
+func (e *evidence) weigh(w *weights) Verdict {
+	same, conflict := w.chances(e.measure())
+	switch reason := e.contradiction(); {
+	case conflict > max(same, 1-same-conflict) && reason != "":
+		return Verdict{Kind: Conflict, Reason: reason, Doubtful: conflict < sureChance || !e.plainlyDiffer()}
+	case same > 1-same-conflict && e.containment() >= minContained:
+		adds := [2]bool{e.a.adds(&e.b), e.b.adds(&e.a)}
+		return Verdict{Kind: Same, Reason: e.sameness(adds), Doubtful: same < sureChance || e.mayDiffer(), Adds: adds}
+	}
+	return Verdict{Kind: Distinct, Reason: "different statements"}
+}
+
+// examine gathers the evidence, unless the verdict is plain without weighing it.
+func (e *evidence) examine(a, b *Text) (_ Verdict, plain bool) {
 	if a.source == b.source {
-		return Verdict{Kind: Same, Reason: "the same text"}
+		return Verdict{Kind: Same, Reason: "the same text"}, true
 	}
-	shared := sharedCount(a.bag, b.bag)
-	overlap := 2 * float64(shared) / float64(max(1, len(a.bag)+len(b.bag)))
-	if overlap < minOverlap && (len(a.bag) != 1 || len(b.bag) != 1) {
-		return Verdict{Kind: Distinct, Reason: "few words in common"}
+	e.difference = differ(a, b)
+	if e.overlap() < minOverlap && (len(a.bag) != 1 || len(b.bag) != 1) {
+		return Verdict{Kind: Distinct, Reason: "few words in common"}, true
 	}
-	d := differ(a, b)
-	if x, y, found := d.otherSubject(); found {
-		return Verdict{Kind: Distinct, Reason: fmt.Sprintf("about different things: %q and %q", x.word, y.word)}
+	e.align()
+	if why := e.apart(); why != "" {
+		return Verdict{Kind: Distinct, Reason: why}, true
 	}
-	needed := alikeOverlap
-	if cosine != NoCosine {
-		needed = min(alikeOverlap-cosineWeight*(cosine-usualCosine), alikeOverlap+0.15)
+	if x, y := e.swapped(); x != nil {
+		return Verdict{Kind: Conflict, Reason: fmt.Sprintf("%q and %q have changed places", x.word, y.word)}, true
 	}
-	// Words that stand in each other's place make texts no less alike: "use npm", "use pnpm".
-	if reason := d.contradiction(); reason != "" {
-		if alike := d.onlyOneSlot() || overlap+1/float64(len(a.bag)+len(b.bag)) >= needed || d.corrects(); alike && !d.bothCanHold() {
-			return Verdict{Kind: Conflict, Reason: reason, Doubtful: cosine >= closeCosine && d.mayBeMisread()}
-		}
-		return Verdict{Kind: Distinct, Reason: "different statements"}
-	}
-	switch small, large := min(len(a.bag), len(b.bag)), max(len(a.bag), len(b.bag)); {
-	case overlap < needed, d.onlySlots() && 1-cosine > synonymShift*(1-overlap) && !d.isRewording():
-		return Verdict{Kind: Distinct, Reason: "different statements"}
-	case float64(small) < minSizeRatio*float64(large) || d.addsDetail():
-		return Verdict{Kind: Distinct, Reason: "one says more than the other"}
-	case overlap == 1:
-		return Verdict{Kind: Same, Reason: "the same words"}
-	}
-	return Verdict{Kind: Same, Reason: fmt.Sprintf("reworded, with %.0f%% of the words in common", 100*overlap)}
+	e.gather()
+	return Verdict{}, false
 }
 
-// sharedCount counts the keys in both of two sorted lists.
-func sharedCount(a, b []string) (shared int) {
-	for len(a) > 0 && len(b) > 0 {
-		switch {
-		case a[0] == b[0]:
-			shared++
-			a, b = a[1:], b[1:]
-		case a[0] < b[0]:
-			a = a[1:]
-		default:
-			b = b[1:]
-		}
+// contradiction says how the texts disagree, supposing that they do.
+func (e *evidence) contradiction() string {
+	best := e.likeliest()
+	switch {
+	case best.found() && (best.fit > 0 || e.denial.words == 0):
+		return against(best.x, best.y)
+	case e.denial.words > 0:
+		return fmt.Sprintf("one denies what the other says of %q", e.denial.word.word)
+	case len(e.slots) > 0:
+		return against(&e.slots[0].a[0], &e.slots[0].b[0])
+	case e.replaced:
+		x, y := unalikeMiddles(e.a.source, e.b.source)
+		return fmt.Sprintf("%.40q against %.40q", x, y)
 	}
-	return shared
+	return ""
 }
 
-func (t *Text) has(key string) bool {
-	_, found := slices.BinarySearch(t.bag, key)
-	return found
+func against(x, y *token) string { return fmt.Sprintf("%q against %q", x.word, y.word) }
+
+func (e *evidence) sameness(adds [2]bool) string {
+	switch {
+	case adds[0] != adds[1]:
+		return "one says what the other does, and more"
+	case e.overlap() == 1:
+		return "the same words"
+	}
+	return fmt.Sprintf("reworded, with %.0f%% of the words in common", 100*e.overlap())
 }

@@ -1,6 +1,7 @@
-package likeness_test
+package likeness
 
 import (
+	"encoding/json"
 	"os"
 	"strings"
 	"testing"
@@ -8,121 +9,115 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"tilik/engine/likeness"
+	"tilik/memory"
 )
 
-var pairFiles = []string{"testdata/pairs.tsv", "testdata/more.tsv", "testdata/further.tsv", "testdata/long.tsv"}
+func compare(a, b string, cosine float64) Verdict { return Compare(Analyse(a), Analyse(b), cosine) }
+func guess(a, b string, cosine float64) Verdict   { return Guess(Analyse(a), Analyse(b), cosine) }
 
-type pair struct {
-	want likeness.Kind
-	a, b string
+func TestTheOrderDoesNotMatter(t *testing.T) {
+	for _, p := range readPairs(t) {
+		forth, back := guess(p.a, p.b, NoCosine), guess(p.b, p.a, NoCosine)
+		back.Reason, back.Adds = forth.Reason, [2]bool{back.Adds[1], back.Adds[0]}
+		assert.Equal(t, forth, back, p)
+	}
 }
 
-// readPairs reads model-written, model-labelled cases: a kind and two texts on each line.
-func readPairs(t *testing.T, path string) (pairs []pair) {
-	t.Helper()
-	data, err := os.ReadFile(path)
+func TestDistinctMemoriesStayDistinct(t *testing.T) {
+	data, err := os.ReadFile("../recall/testdata/practice/memories.jsonl")
 	require.NoError(t, err)
+	var contents []string
+	var texts []*Text
 	for line := range strings.Lines(string(data)) {
-		fields := strings.Split(strings.TrimSpace(line), "\t")
-		pairs = append(pairs, pair{likeness.Kind(fields[0]), fields[1], fields[2]})
+		var m memory.Memory
+		require.NoError(t, json.Unmarshal([]byte(line), &m))
+		contents, texts = append(contents, m.Content), append(texts, Analyse(m.Content))
 	}
-	return pairs
-}
-
-func compare(a, b string, cosine float64) likeness.Verdict {
-	return likeness.Compare(likeness.Analyse(a), likeness.Analyse(b), cosine)
-}
-
-// rightShares returns, for each kind, the share of its pairs that were judged so.
-func rightShares(t *testing.T, pairs []pair, cosine func(pair) float64) map[likeness.Kind]float64 {
-	t.Helper()
-	right, total := map[likeness.Kind]float64{}, map[likeness.Kind]float64{}
-	for _, p := range pairs {
-		c := cosine(p)
-		got := compare(p.a, p.b, c)
-		assert.Equal(t, got.Kind, compare(p.b, p.a, c).Kind, "the order must not matter: %v", p)
-		total[p.want]++
-		if got.Kind == p.want {
-			right[p.want]++
-		} else {
-			t.Logf("%v (%.2f): %v", p, c, got)
+	cosineOf := embed(t, contents)
+	for i, a := range contents {
+		for j, b := range contents[:i] {
+			for _, cosine := range []float64{NoCosine, cosineOf(a, b)} {
+				assert.Equal(t, Distinct, Guess(texts[i], texts[j], cosine).Kind, "%s\n%s", a, b)
+			}
 		}
-	}
-	for kind := range total {
-		right[kind] /= total[kind]
-	}
-	t.Log(right)
-	return right
-}
-
-func TestPlantedPairsByWordsAlone(t *testing.T) {
-	for _, path := range pairFiles {
-		shares := rightShares(t, readPairs(t, path), func(pair) float64 { return likeness.NoCosine })
-		assert.GreaterOrEqual(t, shares[likeness.Same], 0.8, path)
-		assert.GreaterOrEqual(t, shares[likeness.Conflict], 0.9, path)
-		assert.GreaterOrEqual(t, shares[likeness.Distinct], 0.9, path)
 	}
 }
 
 func TestReasonsQuoteTheDifference(t *testing.T) {
-	assert.Equal(t, likeness.Verdict{Kind: likeness.Conflict, Reason: `"30 seconds" against "60 seconds"`},
-		compare("The timeout is 30 seconds", "The timeout is 60 seconds", likeness.NoCosine))
-	assert.Equal(t, likeness.Verdict{Kind: likeness.Distinct, Reason: `about different things: "A" and "B"`},
+	assert.Equal(t, Verdict{Kind: Conflict, Reason: `"30 seconds" against "60 seconds"`},
+		compare("The timeout is 30 seconds", "The timeout is 60 seconds", NoCosine))
+	assert.Equal(t, Verdict{Kind: Distinct, Reason: `about different things: "A" and "B"`},
 		compare("service A listens on 80", "service B listens on 81", 0.95))
 }
 
 func TestADifferenceAtTheEndOfALongTextCounts(t *testing.T) {
 	long := strings.Repeat("The importer reads each row and checks it. ", 1000)
-	assert.Equal(t, likeness.Conflict, compare(long+"It listens on port 80.", long+"It listens on port 81.", 1).Kind)
+	assert.Equal(t, Conflict, compare(long+"It listens on port 80.", long+"It listens on port 81.", 1).Kind)
 }
 
 func FuzzCompare(f *testing.F) {
 	f.Add("use npm, not 1.5x", "Never use pnpm over 3 s")
 	f.Add("端口是5432\xff", "a-1 v. C++ #")
 	f.Fuzz(func(t *testing.T, a, b string) {
-		require.Equal(t, likeness.Same, compare(a, a, likeness.NoCosine).Kind)
-		require.Equal(t, compare(a, b, likeness.NoCosine).Kind, compare(b, a, likeness.NoCosine).Kind)
+		require.Equal(t, Same, compare(a, a, NoCosine).Kind)
+		require.Equal(t, compare(a, b, NoCosine).Kind, compare(b, a, NoCosine).Kind)
 	})
 }
 
-func BenchmarkCompare(b *testing.B) {
-	x := likeness.Analyse("Feature flags live in config/flags.yaml and are reloaded every 5 minutes.")
-	y := likeness.Analyse("config/flags.yaml holds the feature flags, which reload every five minutes.")
+func BenchmarkAnalyse(b *testing.B) {
 	for b.Loop() {
-		likeness.Compare(x, y, 0.9)
+		Analyse("Feature flags live in config/flags.yaml and are reloaded every 5 minutes.")
 	}
 }
 
-// Auto-save folds a text that is the Same, so this mistake would lose it.
-func TestNothingThatDiffersIsTheSame(t *testing.T) {
-	for _, path := range pairFiles {
-		for _, p := range readPairs(t, path) {
-			if p.want != likeness.Same {
-				assert.NotEqual(t, likeness.Same, compare(p.a, p.b, likeness.NoCosine).Kind, p)
-			}
-		}
+func BenchmarkCompare(b *testing.B) {
+	x := Analyse("Feature flags live in config/flags.yaml and are reloaded every 5 minutes.")
+	y := Analyse("config/flags.yaml holds the feature flags, which reload every five minutes.")
+	for b.Loop() {
+		Compare(x, y, 0.9)
 	}
 }
 
-func TestRulesThatNameNoMatterConflictOnlyBetweenRivals(t *testing.T) {
-	for pair, want := range map[[2]string]likeness.Kind{
-		{"Always use pnpm.", "Always use TypeScript."}:             likeness.Distinct,
-		{"Always use pnpm.", "Always use tabs."}:                   likeness.Distinct,
-		{"The user prefers tabs.", "The user prefers pytest."}:     likeness.Distinct,
-		{"Always use pnpm.", "Always use yarn."}:                   likeness.Conflict,
-		{"Use Jest for unit tests.", "Use Vitest for unit tests."}: likeness.Conflict,
+func TestShortRules(t *testing.T) {
+	for pair, want := range map[[2]string]Kind{
+		{"Use MySQL", "Use Postgres"}:                                        Conflict,
+		{"Always use pnpm.", "Always use yarn."}:                             Conflict,
+		{"Tests run with jest", "Tests run with vitest"}:                     Conflict,
+		{"Deploy on Fridays is allowed", "Never deploy on Fridays"}:          Conflict,
+		{"The backend is written in Go", "The backend is written in Python"}: Conflict,
+		{"We decided to use SQLite", "We decided to use Tauri"}:              Distinct,
+		{"The desktop client uses SQLite", "The desktop client uses Tauri"}:  Distinct,
+		{"Use Go", "Use Python"}:                                             Distinct,
+		{"Use Redis", "Use Postgres"}:                                        Distinct,
+		{"Always use pnpm.", "Always use TypeScript."}:                       Distinct,
+		{"The user prefers tabs.", "The user prefers pytest."}:               Distinct,
+		{"Never use MySQL", "Never use Postgres"}:                            Distinct,
+		{"Never use MySQL", "Use Postgres"}:                                  Distinct,
+		{"We support MySQL", "We support Postgres"}:                          Distinct,
+		{"Tests run with jest", "Tests run with Docker"}:                     Distinct,
+		{"Use MySQL for orders", "Use Postgres for analytics"}:               Distinct,
 	} {
-		assert.Equal(t, want, likeness.Compare(likeness.Analyse(pair[0]), likeness.Analyse(pair[1]), likeness.NoCosine).Kind, pair)
+		assert.Equal(t, want, compare(pair[0], pair[1], NoCosine).Kind, pair)
 	}
 }
 
-func TestADenialInAFreeRewordingIsDoubtful(t *testing.T) {
+func TestOnlyAPlainConflictIsSure(t *testing.T) {
 	const text = "Reports on the visits table must filter by region. Wrapping that column in a cast defeats the index, so the nightly export stalls behind the lock."
-	reworded := compare(text, "Don't wrap that column in a cast, which defeats the index and stalls the nightly export behind the lock. Always filter queries on the visits table by region.", 0.95)
-	assert.Equal(t, likeness.Conflict, reworded.Kind, "auto-save must not fold it")
-	assert.True(t, reworded.Doubtful)
-	edited := compare(text, strings.Replace(text, "must", "must not", 1), 0.99)
-	assert.Equal(t, likeness.Conflict, edited.Kind)
-	assert.False(t, edited.Doubtful)
+	for other, sure := range map[string]bool{
+		strings.Replace(text, "must", "must not", 1):  true,
+		strings.Replace(text, "nightly", "weekly", 1): true,
+		strings.Replace(text, "defeats", "foils", 1):  false,
+		"Don't wrap that column in a cast, which defeats the index and stalls the nightly export behind the lock. Always filter queries on the visits table by region.": false,
+	} {
+		assert.Equal(t, sure, compare(text, other, 0.95).Kind == Conflict, other)
+	}
+}
+
+func TestAFullerTextIsNotTheSameUnseen(t *testing.T) {
+	const short = "Uploads are limited to 25 MB."
+	const long = short + " Larger files go through the resumable endpoint, which needs a signed token."
+	verdict := guess(short, long, NoCosine)
+	assert.Equal(t, Same, verdict.Kind)
+	assert.Equal(t, [2]bool{false, true}, verdict.Adds)
+	assert.Equal(t, Distinct, compare(short, long, NoCosine).Kind)
 }

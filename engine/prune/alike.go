@@ -125,9 +125,9 @@ func (c *comparer) compare(a, b int32) likeness.Verdict {
 	if known, ok := neighbours.Cosine(&c.items[a], &c.items[b]); ok {
 		cosine = float64(known)
 	}
-	verdict := likeness.Compare(c.text(a), c.text(b), cosine)
+	verdict := likeness.Guess(c.text(a), c.text(b), cosine)
 	if verdict.Doubtful {
-		return likeness.Verdict{Kind: likeness.Same, Reason: "probably reworded, but read both: " + verdict.Reason}
+		verdict.Reason += "; not certain, so read both"
 	}
 	return verdict
 }

@@ -16,12 +16,16 @@ import (
 // of that one, so that a chain of small differences cannot join two facts.
 func (c *comparer) clusters(relations []relation) ([]Suggestion, map[int32]int32) {
 	links := map[int32][]int32{}
+	saysLess := map[int32]bool{}
 	for _, r := range relations {
-		if r.Kind == likeness.Same {
-			links[r.Pair[0]], links[r.Pair[1]] = append(links[r.Pair[0]], r.Pair[1]), append(links[r.Pair[1]], r.Pair[0])
+		if a, b := r.Pair[0], r.Pair[1]; r.Kind == likeness.Same {
+			links[a], links[b] = append(links[a], b), append(links[b], a)
+			saysLess[a], saysLess[b] = saysLess[a] || r.Adds[1], saysLess[b] || r.Adds[0]
 		}
 	}
-	bestFirst := func(a, b int32) int { return cmp.Or(compareWorth(c.memories[a], c.memories[b]), int(a-b)) }
+	bestFirst := func(a, b int32) int {
+		return cmp.Or(first(!saysLess[a], !saysLess[b]), compareWorth(c.memories[a], c.memories[b]), int(a-b))
+	}
 	keeperOf := map[int32]int32{}
 	var found []Suggestion
 	for _, keeper := range slices.SortedFunc(maps.Keys(links), bestFirst) {
@@ -30,9 +34,10 @@ func (c *comparer) clusters(relations []relation) ([]Suggestion, map[int32]int32
 		}
 		members, reason := c.grow(keeper, links, keeperOf)
 		if len(members) == 1 {
+			delete(keeperOf, keeper) // it may yet join a later one
 			continue
 		}
-		slices.SortFunc(members, bestFirst)
+		slices.SortFunc(members[1:], bestFirst)
 		cluster := make([]*memory.Memory, len(members))
 		for i, member := range members {
 			cluster[i] = c.memories[member]
@@ -59,7 +64,9 @@ func (c *comparer) grow(keeper int32, links map[int32][]int32, keeperOf map[int3
 			if !meet(a, b) || c.dismissed.together(Duplicate, a.ID, b.ID) {
 				continue
 			}
-			if verdict := c.compare(keeper, other); verdict.Kind == likeness.Same {
+			// The keeper must have every detail, and it takes on the others' reach, which its own details must not.
+			verdict := c.compare(keeper, other)
+			if widened := verdict.Adds[0] && !reaches(a, b); verdict.Kind == likeness.Same && !verdict.Adds[1] && !widened {
 				members, keeperOf[other], reason = append(members, other), keeper, verdict.Reason
 			}
 		}
@@ -100,6 +107,11 @@ func (c *comparer) conflicts(relations []relation, keeperOf map[int32]int32) []S
 // meet reports whether some project is given both memories.
 func meet(a, b *memory.Memory) bool {
 	return a.Project() == "" || slices.ContainsFunc(a.Projects(), b.InScope)
+}
+
+// reaches reports whether every project that is given b is given a.
+func reaches(a, b *memory.Memory) bool {
+	return a.Project() == "" || b.Project() != "" && !slices.ContainsFunc(b.Projects(), func(project string) bool { return !a.InScope(project) })
 }
 
 // compareWorth puts first the duplicate that is best kept.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -223,4 +224,26 @@ func TestAServersTextsAreEmbeddedOnce(t *testing.T) {
 	cancel()
 	_, err := prune.Scan(ctx, s.Engine, live, nil)
 	assert.ErrorIs(t, err, context.Canceled)
+}
+
+func TestShortRulesConflictThoughTheirVectorsAreFarApart(t *testing.T) {
+	s := &store{T: t, Engine: enginetest.WithModel(t)}
+	for tool := range strings.FieldsSeq("MySQL Docker pnpm React TypeScript Terraform Redis pytest Sentry nginx Kafka tabs Postgres Vue") {
+		s.plant(tool, "Use "+tool)
+	}
+	assert.ElementsMatch(t, []string{"conflict[Postgres MySQL]", "conflict[Vue React]"}, summary(s.scan()))
+}
+
+func TestAcceptingADuplicateLosesNoDetail(t *testing.T) {
+	const short = "Uploads are limited to 25 MB."
+	const long = short + " Larger files go through the resumable endpoint, which needs a signed token."
+	s := &store{T: t, Engine: enginetest.New(t)}
+	s.plant("long", long)
+	s.plant("short", short, pinned)
+	s.plant("shared", short, tagged())
+	s.commit(prune.Accept(s.scan()))
+
+	live, _ := s.everything()
+	require.ElementsMatch(t, []string{"long", "shared"}, names(live), "a project's detail is not for every project")
+	assert.True(t, live[slices.Index(names(live), "long")].Pinned)
 }

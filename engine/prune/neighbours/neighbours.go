@@ -17,8 +17,8 @@ import (
 // kept bounds the pairs per text, so that a thousand copies of one text stay a thousand pairs or so.
 const kept = 6
 
-// minWordOverlap is the floor for texts without vectors.
-const minWordOverlap = 0.35
+// minWordOverlap is the floor for texts that are compared by their words.
+const minWordOverlap = 0.3
 
 // Item is one text.
 type Item struct {
@@ -62,7 +62,7 @@ func (g *Group) Allows(a, b int32) bool { return g.isAnchor(a) || g.isAnchor(b) 
 func (g *Group) isAnchor(item int32) bool { return g.Anchors == nil || g.Anchors[item] }
 
 // Find returns each item's closest few, from those with a cosine of at least minCosine or,
-// without vectors, enough words in common. The result is sorted, and the same on every run.
+// if they are short or lack vectors, enough words in common. The result is sorted, and the same on every run.
 func Find(ctx context.Context, items []Item, groups []Group, minCosine float32) ([]Pair, error) {
 	workers := min(runtime.GOMAXPROCS(0), trees)
 	finders := make([]*finder, workers)

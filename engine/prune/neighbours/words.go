@@ -7,6 +7,7 @@ import (
 
 const (
 	rareWords = 4  // of each text, under which it is filed
+	fewWords  = 8  // up to which a text is compared by its words even if it has a vector
 	window    = 24 // how many of the texts filed under a word each is compared with
 )
 
@@ -46,13 +47,16 @@ func (f *finder) compare(a, b int32) {
 	if !f.group.Allows(a, b) {
 		return
 	}
-	closeness, embedded := Cosine(&f.items[a], &f.items[b])
-	floor := f.minCosine
-	if !embedded {
-		closeness, floor = overlap(f.items[a].Terms, f.items[b].Terms), minWordOverlap
-	}
-	if closeness >= floor {
-		f.offer(a, b, closeness)
+	x, y := &f.items[a], &f.items[b]
+	cosine, embedded := Cosine(x, y)
+	switch {
+	case embedded && cosine >= f.minCosine:
+		f.offer(a, b, cosine)
+	// In a few words, one other name moves the vector far: "use MySQL", "use Postgres".
+	case !embedded || max(len(x.Terms), len(y.Terms)) <= fewWords:
+		if shared := overlap(x.Terms, y.Terms); shared >= minWordOverlap {
+			f.offer(a, b, (shared+max(cosine, 0))/2)
+		}
 	}
 }
 
