@@ -24,7 +24,7 @@ func TestTheOrderDoesNotMatter(t *testing.T) {
 }
 
 func TestDistinctMemoriesStayDistinct(t *testing.T) {
-	data, err := os.ReadFile("../recall/testdata/practice/memories.jsonl")
+	data, err := os.ReadFile("../recall/testdata/b/memories.jsonl")
 	require.NoError(t, err)
 	var contents []string
 	var texts []*Text

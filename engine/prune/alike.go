@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
+	"tilik/internal/task"
 
 	"tilik/engine"
 	"tilik/engine/autosave/judge"
@@ -42,13 +41,13 @@ func findAlike(ctx context.Context, e *engine.Engine, live []*memory.Memory, dis
 		items: make([]neighbours.Item, len(memories)), texts: make([]atomic.Pointer[likeness.Text], len(memories)),
 	}
 	var notice string
-	tasks, taskCtx := errgroup.WithContext(ctx)
+	tasks, taskCtx := task.WithContext(ctx)
 	tasks.Go(func() (err error) {
 		notice, err = fillVectors(taskCtx, e, memories, c.items, progress)
 		return err
 	})
 	tasks.Go(func() error {
-		return inParallel(taskCtx, len(memories), func(i int) { c.items[i].Terms = termHashes(memories[i].Content) })
+		return task.Each(taskCtx, len(memories), func(i int) { c.items[i].Terms = termHashes(memories[i].Content) })
 	})
 	if err := tasks.Wait(); err != nil {
 		return nil, "", err
@@ -69,7 +68,7 @@ func (c *comparer) relate(ctx context.Context) ([]relation, error) {
 	}
 	pairs = append(pairs, c.twins(groups)...)
 	relations := make([]relation, len(pairs))
-	err = inParallel(ctx, len(pairs), func(i int) { relations[i] = relation{pairs[i], c.compare(pairs[i][0], pairs[i][1])} })
+	err = task.Each(ctx, len(pairs), func(i int) { relations[i] = relation{pairs[i], c.compare(pairs[i][0], pairs[i][1])} })
 	return slices.DeleteFunc(relations, func(r relation) bool { return r.Kind == likeness.Distinct }), err
 }
 
@@ -153,20 +152,4 @@ func termHashes(text string) []uint32 {
 	}
 	slices.Sort(hashes)
 	return slices.Compact(hashes)
-}
-
-// inParallel calls work for 0 to count-1 on every core.
-func inParallel(ctx context.Context, count int, work func(i int)) error {
-	const chunk = 512
-	var tasks errgroup.Group
-	tasks.SetLimit(runtime.GOMAXPROCS(0))
-	for start := 0; start < count && ctx.Err() == nil; start += chunk {
-		tasks.Go(func() error {
-			for i := start; i < min(start+chunk, count); i++ {
-				work(i)
-			}
-			return nil
-		})
-	}
-	return cmp.Or(tasks.Wait(), ctx.Err())
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
+	"tilik/internal/task"
 
 	"tilik/engine"
 	"tilik/memory"
@@ -108,7 +108,7 @@ func Scan(ctx context.Context, e *engine.Engine, memories []*memory.Memory, prog
 	live := slices.DeleteFunc(slices.Clone(memories), func(m *memory.Memory) bool { return m.Forgotten })
 	var report Report
 	var singles, alike []Suggestion
-	tasks, taskCtx := errgroup.WithContext(ctx)
+	tasks, taskCtx := task.WithContext(ctx)
 	tasks.Go(func() (err error) {
 		singles, err = judgeEach(taskCtx, live, e.Now(), neverUsed(e.Store))
 		return err

@@ -11,7 +11,8 @@ import (
 
 	"github.com/tphakala/simd/f32"
 	"github.com/tphakala/simd/i8"
-	"golang.org/x/sync/errgroup"
+
+	"tilik/internal/task"
 )
 
 // kept bounds the pairs per text, so that a thousand copies of one text stay a thousand pairs or so.
@@ -66,7 +67,7 @@ func (g *Group) isAnchor(item int32) bool { return g.Anchors == nil || g.Anchors
 func Find(ctx context.Context, items []Item, groups []Group, minCosine float32) ([]Pair, error) {
 	workers := min(runtime.GOMAXPROCS(0), trees)
 	finders := make([]*finder, workers)
-	tasks, ctx := errgroup.WithContext(ctx)
+	tasks, ctx := task.WithContext(ctx)
 	for worker := range workers {
 		f := &finder{items: items, minCosine: minCosine, best: make([][kept]neighbour, len(items))}
 		finders[worker] = f
