@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"tilik/memory"
 )
 
 // writer is one write transaction. It keeps every index in step with the memories,
@@ -99,10 +97,10 @@ func (w *writer) replace(old, next *row, vector []float32) error {
 	}
 	// A missing version is indexed as a forgotten memory that says nothing.
 	if old == nil {
-		old = &row{seq: next.seq, Memory: memory.Memory{Forgotten: true}}
+		old = &row{seq: next.seq, Forgotten: true}
 	}
 	if next == nil {
-		next = &row{seq: old.seq, Memory: memory.Memory{Forgotten: true}}
+		next = &row{seq: old.seq, Forgotten: true}
 	}
 	card, err := w.card(next.seq)
 	if err != nil {

@@ -41,8 +41,8 @@ func command(ctx context.Context, c *tools.Caller, r *request) (reply, error) {
 		return reply{Text: health(ctx, c)}, nil
 	}
 	toggles.ApplyTo(&c.Settings)
-	answer := reply{Text: "For this conversation: " + switches(&c.Settings) + ".", Toggles: &toggles}
-	answer.Footer = hook.Footer(switches(&c.Settings))
+	answer := reply{Text: "For this conversation: " + switches(&c.Settings) + ".", Toggles: &toggles,
+		Footer: hook.Footer(switches(&c.Settings))}
 	return answer, nil
 }
 
@@ -94,7 +94,7 @@ func save(ctx context.Context, c *tools.Caller, line string) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	return reply{Text: text, Reply: hook.Reply{Footer: hook.Footer(text)}}, nil
+	return reply{Text: text, Footer: hook.Footer(text)}, nil
 }
 
 // cutTags takes --tags from the start or the end only, so that a note about `git push --tags origin main` stays whole.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -123,7 +124,7 @@ func (u *user) install(a agent) *running {
 func (r *running) converse(project, answer string, call *toolCall, args ...string) []string {
 	r.t.Helper()
 	r.model.script(answer, call)
-	result := r.run(project, "", r.program, append(r.flags[:len(r.flags):len(r.flags)], args...)...)
+	result := r.run(project, "", r.program, slices.Concat(r.flags, args)...)
 	require.Zero(r.t, result.code, result.stderr)
 	require.Contains(r.t, result.stdout, answer, result.stderr)
 	require.NotContains(r.t, result.stderr, "Extension error")

@@ -144,10 +144,9 @@ func (r *run) learn(ctx context.Context, turn *transcript.Turn) error {
 	if err != nil || r.Options.Project != "" && memory.ProjectKey(r.Options.Project) != memory.ProjectKey(place.project) {
 		return err
 	}
-	lesson, err := r.learner.Learn(ctx, autosave.PastTurn{At: turn.At, IsNote: turn.IsNote, Turn: autosave.Turn{
+	lesson, err := r.learner.Learn(ctx, autosave.PastTurn{At: turn.At, IsNote: turn.IsNote,
 		User: turn.User, Assistant: turn.Assistant, Project: place.project, Unassigned: place.unassigned,
-		Agent: turn.Agent, Conversation: turn.Conversation,
-	}})
+		Agent: turn.Agent, Conversation: turn.Conversation})
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.report.Turns++

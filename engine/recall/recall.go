@@ -205,7 +205,7 @@ func addTriggered(candidates []*Candidate, triggered []memory.Memory, p *prompt,
 	for _, m := range triggered {
 		if m.InScope(project) && !have[m.ID] {
 			have[m.ID] = true
-			candidates = append(candidates, &Candidate{Hit: search.Hit{Memory: m, Matched: []string{}}})
+			candidates = append(candidates, &Candidate{Memory: m, Matched: []string{}})
 		}
 	}
 	for _, c := range candidates {

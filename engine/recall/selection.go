@@ -12,7 +12,6 @@ import (
 	"tilik/engine/journal"
 	"tilik/engine/likeness"
 	"tilik/engine/safe"
-	"tilik/engine/search"
 	"tilik/memory"
 )
 
@@ -128,7 +127,7 @@ func (s *selection) replacement(c *Candidate) (newer *Candidate, why string) {
 	if i := slices.IndexFunc(s.candidates, func(other *Candidate) bool { return other.Memory.ID == next.ID }); i >= 0 {
 		return s.candidates[i], why
 	}
-	return &Candidate{Hit: search.Hit{Memory: *next, Matched: []string{}}, elsewhere: c.elsewhere && next.Project() != ""}, why
+	return &Candidate{Memory: *next, Matched: []string{}, elsewhere: c.elsewhere && next.Project() != ""}, why
 }
 
 func (s *selection) whyIrrelevant(c *Candidate) string {
