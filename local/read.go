@@ -25,7 +25,7 @@ const (
 
 // Get implements memory.Store.
 func (s *Store) Get(ctx context.Context, id string) (memory.Memory, error) {
-	found, err := sqlitedb.Select(ctx, s.db, scanMemory, selectRows+"WHERE id = ?", id)
+	found, err := s.db.Select(ctx, scanMemory, selectRows+"WHERE id = ?", id)
 	if err != nil {
 		return memory.Memory{}, err
 	}
@@ -45,7 +45,7 @@ func (s *Store) FindByTail(ctx context.Context, tail string) ([]memory.Memory, e
 	if len([]rune(tail)) >= indexedTail {
 		where += " AND substr(id, -4) = substr(?1, -4)"
 	}
-	return sqlitedb.Select(ctx, s.db, scanMemory, selectRows+where, tail)
+	return s.db.Select(ctx, scanMemory, selectRows+where, tail)
 }
 
 var errPageFull = errors.New("the page is full")
@@ -98,7 +98,7 @@ func pageQuery(request memory.PageRequest) (query string, args []any) {
 
 // Marked returns the live memories that a briefing needs: those with a pin, a trigger or an expiry.
 func (s *Store) Marked(ctx context.Context, namespace string) ([]memory.Memory, error) {
-	return sqlitedb.Select(ctx, s.db, scanMemory, selectRows+"INDEXED BY marks WHERE marked AND ? IN ('', namespace) ORDER BY born DESC", namespace)
+	return s.db.Select(ctx, scanMemory, selectRows+"INDEXED BY marks WHERE marked AND ? IN ('', namespace) ORDER BY born DESC", namespace)
 }
 
 // Tags implements memory.Store. It hops from tag to tag, however many memories each has.

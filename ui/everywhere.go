@@ -24,7 +24,7 @@ func (m *Model) everywhere() []keymap.Action {
 		keymap.Undo.Do(func() { act.Undo(s) }).Unless(s.ReadOnly()),
 		keymap.Redo.Do(func() { act.Redo(s) }).Unless(s.ReadOnly()),
 		keymap.Refresh.Do(func() { s.Say("Reading the store again"); s.Reload() }),
-		keymap.Learn.Do(func() { shell.Visit[shell.Reviewer](s).Learn() }),
+		keymap.Learn.Do(func() { s.Visit[shell.Reviewer]().Learn() }),
 		act.Reflect(s),
 		keymap.Stores.Do(m.chooseStore).Unless(keymap.If(s.Writing(), "A change is still being made")),
 		keymap.Status.Do(m.showStatus),

@@ -81,7 +81,7 @@ func (m *Model) switchStore(name string) {
 			next.Guessed = true // so that the new shell records the choice, and says so
 			m.s = furnish(shell.New(m.ctx, next, old.Keys, old.Theme, old.Zone))
 			if old.App != m.given {
-				shell.Go(m.s, func(context.Context) (any, error) { return nil, old.App.Close() }, func(any, error) {})
+				m.s.Go(func(context.Context) (any, error) { return nil, old.App.Close() }, func(any, error) {})
 			}
 			if m.s.Begin(); unkept != nil {
 				m.s.Fail(unkept)

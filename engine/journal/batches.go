@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"time"
 
-	"tilik/internal/sqlitedb"
 	"tilik/memory"
 )
 
@@ -97,7 +96,7 @@ func (j *Journal) Batches(ctx context.Context, query BatchQuery) ([]Batch, error
 	if query.Limit == 0 {
 		query.Limit = -1
 	}
-	return sqlitedb.Select(ctx, j.db, scanBatch, `SELECT `+batchColumns+` FROM batches b
+	return j.db.Select(ctx, scanBatch, `SELECT `+batchColumns+` FROM batches b
 		WHERE (?1 = 0 OR id = ?1)
 		AND (?2 = 'null' OR role IN (SELECT value FROM json_each(?2)))
 		AND (?3 = 'null' OR state IN (SELECT value FROM json_each(?3)))
@@ -108,7 +107,7 @@ func (j *Journal) Batches(ctx context.Context, query BatchQuery) ([]Batch, error
 // LastUndone returns the batch of these roles that was undone last, unless one of them has taken a new step since.
 func (j *Journal) LastUndone(ctx context.Context, roles []Role) (batch Batch, found bool, err error) {
 	const ofRoles = `role IN (SELECT value FROM json_each(?1))`
-	batches, err := sqlitedb.Select(ctx, j.db, scanBatch, `SELECT `+batchColumns+` FROM batches b WHERE state = 'undone' AND `+ofRoles+`
+	batches, err := j.db.Select(ctx, scanBatch, `SELECT `+batchColumns+` FROM batches b WHERE state = 'undone' AND `+ofRoles+`
 		AND NOT EXISTS (SELECT 1 FROM batches WHERE id > b.id AND at >= b.touched_at AND state != 'undone' AND `+ofRoles+`)
 		ORDER BY touched_at DESC, id LIMIT 1`, jsonList(roles))
 	if len(batches) == 0 {

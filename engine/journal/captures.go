@@ -139,7 +139,7 @@ func (j *Journal) selectCaptures(ctx context.Context, where string, args ...any)
 	if err != nil {
 		return nil, err
 	}
-	return sqlitedb.Select(ctx, j.db, func(rows *sql.Rows) (c Capture, err error) {
+	return j.db.Select(ctx, func(rows *sql.Rows) (c Capture, err error) {
 		var at int64
 		var id string
 		var text []byte
@@ -154,7 +154,7 @@ func (j *Journal) selectCaptures(ctx context.Context, where string, args ...any)
 
 // CaptureTurn returns the turn behind a capture, or nothing if it is gone.
 func (j *Journal) CaptureTurn(ctx context.Context, id int64) ([]byte, error) {
-	turns, err := sqlitedb.Select(ctx, j.db, sqlitedb.Column[[]byte], `SELECT turn FROM captures WHERE id = ?`, id)
+	turns, err := j.db.Select(ctx, sqlitedb.Column[[]byte], `SELECT turn FROM captures WHERE id = ?`, id)
 	if len(turns) == 0 {
 		return nil, err
 	}
@@ -164,7 +164,7 @@ func (j *Journal) CaptureTurn(ctx context.Context, id int64) ([]byte, error) {
 // WasStored reports whether the journal shows that a queued memory reached the store: as its own
 // addition or, if the process died before noting that, as the starting point of a later change.
 func (j *Journal) WasStored(ctx context.Context, c *Capture) (bool, error) {
-	found, err := sqlitedb.Select(ctx, j.db, sqlitedb.Column[int], `SELECT 1 FROM changes
+	found, err := j.db.Select(ctx, sqlitedb.Column[int], `SELECT 1 FROM changes
 		WHERE batch IN (SELECT id FROM batches WHERE touched_at >= ?1) AND state IN ('done', 'undone')
 		AND (memory_id = ?2 OR former_id = ?2 OR before ->> 'content' = ?3 AND before -> 'tags' = ?4) LIMIT 1`,
 		toMillis(c.At), c.Memory.ID, c.Memory.Content, jsonList(c.Memory.Tags))

@@ -103,7 +103,7 @@ func (j *Journal) History(ctx context.Context, id string) ([]Entry, error) {
 
 // selectEntries takes a WHERE clause over changes c and batches b.
 func (j *Journal) selectEntries(ctx context.Context, where string, args ...any) ([]Entry, error) {
-	return sqlitedb.Select(ctx, j.db, scanEntry, `SELECT `+batchColumns+`, c.position, c.state, c.memory_id, c.before, c.after
+	return j.db.Select(ctx, scanEntry, `SELECT `+batchColumns+`, c.position, c.state, c.memory_id, c.before, c.after
 		FROM changes c JOIN batches b ON b.id = c.batch WHERE `+where, args...)
 }
 
@@ -139,7 +139,7 @@ func (j *Journal) FormerIDs(ctx context.Context) (map[string]string, error) {
 
 // TouchedSince returns the ids of up to limit memories that tilik has changed or counted since a moment.
 func (j *Journal) TouchedSince(ctx context.Context, since time.Time, limit int) ([]string, error) {
-	return sqlitedb.Select(ctx, j.db, sqlitedb.Column[string], `
+	return j.db.Select(ctx, sqlitedb.Column[string], `
 		SELECT memory_id FROM changes WHERE batch IN (SELECT id FROM batches WHERE touched_at >= ?1)
 		UNION SELECT memory_id FROM uses WHERE at >= ?1 LIMIT ?2`, toMillis(since), limit)
 }

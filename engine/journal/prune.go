@@ -4,8 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
-
-	"tilik/internal/sqlitedb"
 )
 
 // Dismissal says that a memory was part of a prune suggestion that the user turned down.
@@ -26,7 +24,7 @@ func (j *Journal) Dismiss(ctx context.Context, dismissals []Dismissal) error {
 
 // Dismissals returns those that have not been undone.
 func (j *Journal) Dismissals(ctx context.Context) ([]Dismissal, error) {
-	return sqlitedb.Select(ctx, j.db, func(rows *sql.Rows) (d Dismissal, err error) {
+	return j.db.Select(ctx, func(rows *sql.Rows) (d Dismissal, err error) {
 		err = rows.Scan(&d.Batch, &d.Suggestion, &d.Kind, &d.MemoryID)
 		return d, err
 	}, `SELECT batch, suggestion, kind, memory_id FROM dismissals JOIN batches ON id = batch WHERE state != 'undone'`)
@@ -53,7 +51,7 @@ func (j *Journal) CachedVectors(ctx context.Context, textHashes []int64) ([]Cach
 	if err != nil {
 		return nil, err
 	}
-	return sqlitedb.Select(ctx, j.db, func(rows *sql.Rows) (v CachedVector, err error) {
+	return j.db.Select(ctx, func(rows *sql.Rows) (v CachedVector, err error) {
 		err = rows.Scan(&v.TextHash, &v.Scale, &v.Values)
 		return v, err
 	}, `SELECT text_hash, scale, vector FROM vectors WHERE text_hash IN (SELECT value FROM json_each(?))`, string(wanted))

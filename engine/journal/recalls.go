@@ -84,7 +84,7 @@ func (j *Journal) Recalls(ctx context.Context, query RecallQuery) ([]Recall, err
 	if query.Limit == 0 {
 		query.Limit = -1
 	}
-	return sqlitedb.Select(ctx, j.db, scanRecall, `SELECT id, at, kind, agent, conversation, project, took, bytes, error, prompt,
+	return j.db.Select(ctx, scanRecall, `SELECT id, at, kind, agent, conversation, project, took, bytes, error, prompt,
 			(SELECT json_group_array(json_object('id', memory_id, 'text', text)) FROM injections WHERE recall = recalls.id)
 		FROM recalls WHERE (?1 = 'null' OR kind IN (SELECT value FROM json_each(?1)))
 		AND (?2 = '' OR project = ?2 COLLATE NOCASE)
@@ -136,7 +136,7 @@ func (j *Journal) Conversation(ctx context.Context, id string) (c Conversation, 
 
 // LastPrompt returns a conversation's latest prompt, or "".
 func (j *Journal) LastPrompt(ctx context.Context, conversation string) (string, error) {
-	prompts, err := sqlitedb.Select(ctx, j.db, sqlitedb.Column[string], `SELECT prompt FROM recalls
+	prompts, err := j.db.Select(ctx, sqlitedb.Column[string], `SELECT prompt FROM recalls
 		WHERE conversation = ?1 AND ?1 != '' AND kind IN (?2, ?3) ORDER BY id DESC LIMIT 1`, conversation, Recalled, Prompted)
 	if len(prompts) == 0 {
 		return "", err

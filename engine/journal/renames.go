@@ -31,7 +31,7 @@ func (j *Journal) RenameBy(ctx context.Context, batch int64) (former, name strin
 
 // renames lists those in force, oldest first.
 func (j *Journal) renames(ctx context.Context) ([]rename, error) {
-	return sqlitedb.Select(ctx, j.db, func(rows *sql.Rows) (r rename, err error) {
+	return j.db.Select(ctx, func(rows *sql.Rows) (r rename, err error) {
 		var at int64
 		err = rows.Scan(&at, &r.former, &r.name)
 		r.at = fromMillis(at)

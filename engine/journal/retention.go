@@ -38,13 +38,13 @@ func (j *Journal) EndTranscript(ctx context.Context, conversation string) error 
 
 // DueTranscripts names the conversations that have ended, have this many turns waiting, or have been silent since idle.
 func (j *Journal) DueTranscripts(ctx context.Context, turns int, idle time.Time) ([]string, error) {
-	return sqlitedb.Select(ctx, j.db, sqlitedb.Column[string], `SELECT conversation FROM transcript_turns WHERE state IN ('waiting', 'due')
+	return j.db.Select(ctx, sqlitedb.Column[string], `SELECT conversation FROM transcript_turns WHERE state IN ('waiting', 'due')
 		GROUP BY conversation HAVING max(state = 'due') OR count(*) >= ? OR max(at) < ? ORDER BY max(id) DESC`, turns, toMillis(idle))
 }
 
 // Transcript returns a conversation's turns in order.
 func (j *Journal) Transcript(ctx context.Context, conversation string) ([]TranscriptTurn, error) {
-	return sqlitedb.Select(ctx, j.db, func(rows *sql.Rows) (TranscriptTurn, error) {
+	return j.db.Select(ctx, func(rows *sql.Rows) (TranscriptTurn, error) {
 		t := TranscriptTurn{Conversation: conversation}
 		var at int64
 		err := rows.Scan(&t.ID, &at, &t.Agent, &t.Namespace, &t.Project, &t.Text, &t.Retained)

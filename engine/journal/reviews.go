@@ -51,7 +51,7 @@ func (j *Journal) UnreviewedChanges(ctx context.Context, since time.Time) ([]Ent
 
 // Rejections counts the auto-saves that were forgotten and the held ones that were rejected.
 func (j *Journal) Rejections(ctx context.Context) (int, error) {
-	counts, err := sqlitedb.Select(ctx, j.db, sqlitedb.Column[int], `SELECT (SELECT count(*) FROM tombstones WHERE auto_saved) +
+	counts, err := j.db.Select(ctx, sqlitedb.Column[int], `SELECT (SELECT count(*) FROM tombstones WHERE auto_saved) +
 		(SELECT count(*) FROM captures c WHERE state = 'held' AND `+isRejected+`)`)
 	if err != nil {
 		return 0, err

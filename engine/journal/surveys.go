@@ -19,7 +19,7 @@ type Survey struct {
 
 // Survey returns the last one of a namespace, with the memories that tilik may have marked since.
 func (j *Journal) Survey(ctx context.Context, namespace string) (survey Survey, err error) {
-	texts, err := sqlitedb.Select(ctx, j.db, sqlitedb.Column[[]byte], `SELECT survey FROM surveys WHERE namespace = ?`, namespace)
+	texts, err := j.db.Select(ctx, sqlitedb.Column[[]byte], `SELECT survey FROM surveys WHERE namespace = ?`, namespace)
 	if len(texts) == 0 {
 		return survey, err
 	}
@@ -27,7 +27,7 @@ func (j *Journal) Survey(ctx context.Context, namespace string) (survey Survey, 
 		return Survey{}, err
 	}
 	// An undo brings back the version from before.
-	changed, err := sqlitedb.Select(ctx, j.db, sqlitedb.Column[string], `SELECT memory_id FROM (
+	changed, err := j.db.Select(ctx, sqlitedb.Column[string], `SELECT memory_id FROM (
 			SELECT memory_id, iif(state = 'undone', before, after) AS version FROM changes WHERE batch IN (SELECT id FROM batches WHERE touched_at >= ?))
 		WHERE NOT instr(version, '"project:') AND (version ->> 'pinned' OR instr(version, '"trigger:') OR instr(version, '"expires_at"'))`, toMillis(survey.At))
 	survey.Marked = append(survey.Marked, changed...)

@@ -120,7 +120,7 @@ func (j *Journal) Traces(ctx context.Context, project string, now time.Time, vis
 
 // TraceText returns the text behind a trace, or "" if it was deleted for good.
 func (j *Journal) TraceText(ctx context.Context, memoryID string) (string, error) {
-	texts, err := sqlitedb.Select(ctx, j.db, sqlitedb.Column[string], `SELECT memory ->> 'content' FROM trash WHERE memory_id = ?1
+	texts, err := j.db.Select(ctx, sqlitedb.Column[string], `SELECT memory ->> 'content' FROM trash WHERE memory_id = ?1
 		UNION ALL SELECT capture ->> '$.memory.content' FROM captures WHERE memory_id = ?1`, memoryID)
 	if len(texts) == 0 {
 		return "", err

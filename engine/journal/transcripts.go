@@ -22,7 +22,7 @@ func (j *Journal) Bookmarks(ctx context.Context) (map[string]string, error) {
 
 // JudgedTurns returns the fingerprint of every turn that was ever saved or held.
 func (j *Journal) JudgedTurns(ctx context.Context) ([]int64, error) {
-	return sqlitedb.Select(ctx, j.db, sqlitedb.Column[int64], `SELECT fingerprint FROM judged_turns`)
+	return j.db.Select(ctx, sqlitedb.Column[int64], `SELECT fingerprint FROM judged_turns`)
 }
 
 // Learn records captures together with the bookmarks that they were read up to, so that a kill loses and repeats nothing.

@@ -6,18 +6,17 @@ import (
 	"embed"
 	"encoding/json"
 
-	"tilik/internal/sqlitedb"
 	"tilik/memory"
 )
 
 // Trash returns the journal's copies of forgotten memories. A server's own trash is capped, purged or absent.
 func (j *Journal) Trash(ctx context.Context) ([]memory.Memory, error) {
-	return sqlitedb.Select(ctx, j.db, scanMemory, `SELECT memory FROM trash ORDER BY rowid DESC`)
+	return j.db.Select(ctx, scanMemory, `SELECT memory FROM trash ORDER BY rowid DESC`)
 }
 
 // Trashed returns the copies whose id ends in tail.
 func (j *Journal) Trashed(ctx context.Context, tail string) ([]memory.Memory, error) {
-	return sqlitedb.Select(ctx, j.db, scanMemory, `SELECT memory FROM trash WHERE rowid IN
+	return j.db.Select(ctx, scanMemory, `SELECT memory FROM trash WHERE rowid IN
 		(SELECT rowid FROM trash WHERE substr(memory_id, -length(?1)) = ?1)`, tail)
 }
 

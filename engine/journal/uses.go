@@ -28,7 +28,7 @@ func (j *Journal) AddUses(ctx context.Context, uses []Use) error {
 
 // Uses returns the counts of those of the memories that have any.
 func (j *Journal) Uses(ctx context.Context, ids []string) ([]Use, error) {
-	return sqlitedb.Select(ctx, j.db, func(rows *sql.Rows) (u Use, err error) {
+	return j.db.Select(ctx, func(rows *sql.Rows) (u Use, err error) {
 		var at int64
 		err = rows.Scan(&u.ID, &u.Injected, &u.Read, &u.Untold, &at)
 		u.At = fromMillis(at)

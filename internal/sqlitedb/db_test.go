@@ -81,7 +81,7 @@ func TestAWriteIsInTheFileAtCloseAndJotsStayInAShortLog(t *testing.T) {
 		}
 	}
 	assert.InDelta(t, 250<<10, longest, 10<<10)
-	all, err := sqlitedb.Select(t.Context(), open(t, path, notes), sqlitedb.Column[string], "SELECT text FROM notes")
+	all, err := open(t, path, notes).Select(t.Context(), sqlitedb.Column[string], "SELECT text FROM notes")
 	require.NoError(t, err)
 	assert.Len(t, all, 1+jots)
 }
@@ -90,7 +90,7 @@ func TestWaitingForALockEndsWithTheContext(t *testing.T) {
 	path := newPath(t)
 	require.NoError(t, open(t, path, notes).Write(t.Context(), func(*sql.Tx) error {
 		other := open(t, path, notes)
-		_, err := sqlitedb.Select(t.Context(), other, sqlitedb.Column[string], "SELECT text FROM notes")
+		_, err := other.Select(t.Context(), sqlitedb.Column[string], "SELECT text FROM notes")
 		assert.NoError(t, err, "readers never wait")
 
 		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)

@@ -35,7 +35,7 @@ func Collect[T any](tx *sql.Tx, scan func(*sql.Rows) (T, error), query string, a
 }
 
 // Select is Collect in a Read of its own.
-func Select[T any](ctx context.Context, db *DB, scan func(*sql.Rows) (T, error), query string, args ...any) (all []T, err error) {
+func (db *DB) Select[T any](ctx context.Context, scan func(*sql.Rows) (T, error), query string, args ...any) (all []T, err error) {
 	err = db.Read(ctx, func(tx *sql.Tx) error {
 		all, err = Collect(tx, scan, query, args...)
 		return err

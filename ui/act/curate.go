@@ -139,7 +139,7 @@ func AskTags(s *shell.Shell, all []*memory.Memory, then func(add, remove []strin
 func copyEach(s *shell.Shell, on shell.Selection, what, between string, part func(*memory.Memory) string) {
 	const most = 1 << 20
 	all := on.All()
-	shell.Go(s, func(context.Context) (string, error) {
+	s.Go(func(context.Context) (string, error) {
 		var text strings.Builder
 		for _, m := range all {
 			if text.WriteString(part(m) + between); text.Len() > most {
@@ -162,5 +162,5 @@ func Copy(s *shell.Shell, text, what string) {
 	text = safe.Text(text)
 	s.Do(tea.SetClipboard(text))
 	s.Say("Copied " + what)
-	shell.Go(s, func(context.Context) (any, error) { return nil, clipboard.WriteAll(text) }, func(any, error) {})
+	s.Go(func(context.Context) (any, error) { return nil, clipboard.WriteAll(text) }, func(any, error) {})
 }

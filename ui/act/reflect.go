@@ -52,7 +52,7 @@ func showReflection(s *shell.Shell, question string, reflection memory.Reflectio
 	for _, m := range reflection.BasedOn {
 		sources = append(sources, dialog.Choice{
 			Label: s.Title(&m), Disabled: keymap.If(s.Catalog.Get(m.ID) == nil, "The store does not list it"),
-			Run: func() { shell.Visit[shell.Browser](s).Reveal(m.ID) },
+			Run: func() { s.Visit[shell.Browser]().Reveal(m.ID) },
 		})
 	}
 	dialog.Page(s, s.Line(question), func(width int) []string {

@@ -93,7 +93,7 @@ func (a *Screen) load(settles bool) {
 	if settles {
 		known = nil // a memory may have been deleted for good
 	}
-	shell.Ask(a.s, &a.series, func(ctx context.Context) (timeline, error) { return read(ctx, a.s.App.Engine, query, known) },
+	a.s.Ask(&a.series, func(ctx context.Context) (timeline, error) { return read(ctx, a.s.App.Engine, query, known) },
 		func(read timeline, err error) {
 			a.answered, a.err, a.events, a.subjects = true, err, read.events, read.subjects
 			if a.fill(); settles {
@@ -167,11 +167,11 @@ func (a *Screen) Actions() []keymap.Action {
 func (a *Screen) open(event *activity.Event) keymap.Action {
 	switch recall := event.Recall; {
 	case recall != nil && recall.Kind == journal.Briefed:
-		return keymap.Open.Do(func() { shell.Visit[shell.Previewer](a.s).Brief(recall.Project) }).As("replay")
+		return keymap.Open.Do(func() { a.s.Visit[shell.Previewer]().Brief(recall.Project) }).As("replay")
 	case recall != nil && recall.Prompt != "":
-		return keymap.Open.Do(func() { shell.Visit[shell.Previewer](a.s).Replay(recall.Prompt, recall.Project) }).As("replay")
+		return keymap.Open.Do(func() { a.s.Visit[shell.Previewer]().Replay(recall.Prompt, recall.Project) }).As("replay")
 	case event.Change != nil && len(a.detail.entries) == 1:
-		return keymap.Open.Do(func() { shell.Visit[shell.Browser](a.s).Reveal(a.detail.entries[0].After.ID) }).As("browse")
+		return keymap.Open.Do(func() { a.s.Visit[shell.Browser]().Reveal(a.detail.entries[0].After.ID) }).As("browse")
 	}
 	return keymap.Open.Do(func() { a.panes.Focus = &a.detail.Pane }).Unless(keymap.If(event.At.IsZero(), "Nothing has happened yet"))
 }

@@ -60,7 +60,7 @@ func (d *detail) show(event *activity.Event) {
 	d.key, d.entries, d.err = id(event), nil, nil
 	d.scroll.About(d.key)
 	if d.series.Drop(); event.Change != nil && event.Change.Size <= mostRead {
-		shell.Ask(d.s, &d.series, func(ctx context.Context) ([]journal.Entry, error) {
+		d.s.Ask(&d.series, func(ctx context.Context) ([]journal.Entry, error) {
 			entries, err := d.s.App.Journal.Entries(ctx, event.Change.ID)
 			return slices.Clone(entries[:min(len(entries), mostListed)]), err
 		}, func(entries []journal.Entry, err error) { d.entries, d.err = entries, err })

@@ -24,7 +24,7 @@ func withCounts(s *shell.Shell, open func(*shell.Shell, *census)) {
 		s.Warn("The store is still loading, and a rename must reach all of it")
 		return
 	}
-	shell.Ask(s, &shell.Latest{Settles: true}, func(context.Context) (*census, error) {
+	s.Ask(&shell.Latest{Settles: true}, func(context.Context) (*census, error) {
 		view := s.Catalog.Select(memory.Filter{}, memory.Newest)
 		return &census{view, organise.LookAlikes(view.Tags)}, nil
 	}, func(c *census, _ error) { open(s, c) })

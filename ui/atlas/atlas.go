@@ -61,7 +61,7 @@ func (a *Screen) Mouse(m widget.Mouse) { a.panes.Mouse(m) }
 // Refresh builds the tree again.
 func (a *Screen) Refresh() {
 	a.series.Settles = a.roots == nil
-	shell.Ask(a.s, &a.series, func(context.Context) ([]*inspect.Node, error) {
+	a.s.Ask(&a.series, func(context.Context) ([]*inspect.Node, error) {
 		return inspect.Tree(a.s.Catalog.Matching(memory.Filter{Namespace: a.s.App.Settings.Flags.Namespace})), nil
 	}, func(roots []*inspect.Node, _ error) {
 		a.roots = roots

@@ -89,7 +89,7 @@ func (b *Screen) run(pause time.Duration) {
 	}
 	s, before := b.s, b.found
 	b.stale, b.series.Settles = false, b.rewind || !s.Loading
-	shell.AskAfter(s, &b.series, pause, func(ctx context.Context) (found, error) { return find(ctx, s, q, before) }, b.show)
+	s.AskAfter(&b.series, pause, func(ctx context.Context) (found, error) { return find(ctx, s, q, before) }, b.show)
 }
 
 // find answers a query. While only its text changes, the counts of the answer before still hold.

@@ -36,7 +36,7 @@ func (f *form) lookForSimilar() {
 		return
 	}
 	request := search.Request{Text: text, Typing: true, Limit: mostSimilar}
-	shell.AskAfter(f.s, &f.similar.series, similarPause, func(ctx context.Context) (search.Result, error) {
+	f.s.AskAfter(&f.similar.series, similarPause, func(ctx context.Context) (search.Result, error) {
 		return f.s.Searcher.Search(ctx, request)
 	}, func(result search.Result, _ error) { // without them the form still works, and a save names the fault
 		f.similar.hits = slices.DeleteFunc(result.Hits, func(hit search.Hit) bool { return hit.Similarity < leastSimilar })

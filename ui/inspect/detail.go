@@ -122,7 +122,7 @@ func (x *Text) Lines(s *shell.Shell, text string, width int) []string {
 		return lines
 	}
 	return x.plain.Get(key, func() []string {
-		shell.Ask(s, &x.series, func(context.Context) ([]string, error) { return render(), nil }, func(lines []string, _ error) {
+		s.Ask(&x.series, func(context.Context) ([]string, error) { return render(), nil }, func(lines []string, _ error) {
 			x.keep(key, lines)
 			x.plain = widget.Memo[textKey, []string]{}
 		})

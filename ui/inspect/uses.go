@@ -24,7 +24,7 @@ func (u *uses) lines(s *shell.Shell, m *memory.Memory, width int) []string {
 		}
 		u.of = m
 		if u.series.Drop(); m.RecallCount > 0 {
-			shell.Ask(s, &u.series, func(ctx context.Context) ([]journal.Recall, error) {
+			s.Ask(&u.series, func(ctx context.Context) ([]journal.Recall, error) {
 				return s.App.Journal.Recalls(ctx, journal.RecallQuery{Kinds: []journal.RecallKind{journal.Recalled}, MemoryID: m.ID, Limit: most})
 			}, func(recalls []journal.Recall, _ error) { u.recalls = recalls })
 		}

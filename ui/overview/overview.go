@@ -59,7 +59,7 @@ func (o *Screen) Mouse(m widget.Mouse) {
 // Refresh counts again.
 func (o *Screen) Refresh() {
 	s, now := o.s, o.s.Now()
-	shell.Ask(s, &o.series, func(ctx context.Context) (inspect.Overview, error) {
+	s.Ask(&o.series, func(ctx context.Context) (inspect.Overview, error) {
 		memories := s.Catalog.Matching(memory.Filter{Namespace: s.App.Settings.Flags.Namespace})
 		return inspect.Summarise(ctx, s.App.Engine, memories, now, slices.Max(spans))
 	}, func(figures inspect.Overview, err error) {
@@ -73,7 +73,7 @@ func (o *Screen) Actions() []keymap.Action {
 	selection := shell.Select(&o.list, show.Itself)
 	return slices.Concat([]keymap.Action{
 		keymap.Span.Do(func() { o.span = (o.span + 1) % len(spans) }),
-		keymap.Open.Do(func() { shell.Visit[shell.Browser](o.s).Reveal(selection.Current.ID) }).As("browse").Unless(selection.None()),
+		keymap.Open.Do(func() { o.s.Visit[shell.Browser]().Reveal(selection.Current.ID) }).As("browse").Unless(selection.None()),
 	}, o.s.ActionsOn(selection), o.panes.Actions())
 }
 

@@ -105,7 +105,7 @@ func (p *Screen) run(pause time.Duration) {
 	request, briefing := recall.Request{Prompt: p.box.value(), Project: p.in()}, p.briefing
 	e := p.s.App.As(p.s.App.Actor) // a copy, since a project may have a bank of its own
 	e.Settings.EnterProject(request.Project)
-	shell.AskAfter(p.s, &p.series, pause, func(ctx context.Context) (answer, error) {
+	p.s.AskAfter(&p.series, pause, func(ctx context.Context) (answer, error) {
 		switch {
 		case briefing:
 			return brief(ctx, e, request.Project)
@@ -181,7 +181,7 @@ func (p *Screen) Actions() []keymap.Action {
 		actions = append(actions, keymap.Back.Do(focus(&p.weighed)), p.copyBlock())
 	default:
 		actions = append(actions, keymap.Back.Do(focus(&p.weighed)).As("back"),
-			keymap.Open.Do(func() { shell.Visit[shell.Browser](p.s).Reveal(on.Current.ID) }).As("browse").Unless(on.None()))
+			keymap.Open.Do(func() { p.s.Visit[shell.Browser]().Reveal(on.Current.ID) }).As("browse").Unless(on.None()))
 	}
 	return slices.Concat(actions, p.s.ActionsOn(on), p.panes.Actions())
 }

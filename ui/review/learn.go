@@ -23,7 +23,7 @@ func (r *Screen) Learn() {
 		r.s.Warn("The transcripts are being read now")
 		return
 	}
-	shell.Go(r.s, func(context.Context) ([]transcript.File, error) { return learn.Find(), nil }, func(files []transcript.File, _ error) {
+	r.s.Go(func(context.Context) ([]transcript.File, error) { return learn.Find(), nil }, func(files []transcript.File, _ error) {
 		if len(files) == 0 {
 			r.s.Warn("Found no transcripts of Claude Code, Codex, pi or omp on this machine. tilik learn PATH reads others")
 			return

@@ -77,7 +77,7 @@ func (r *Screen) Poll(inView bool) {
 func (r *Screen) load(inView, settles bool) {
 	s, skipped := r.s, r.skipped && inView
 	r.loadedAt, r.series.Settles = s.Now(), settles
-	shell.Ask(s, &r.series, func(ctx context.Context) (loaded, error) { return read(ctx, s, inView, skipped) }, func(l loaded, err error) {
+	s.Ask(&r.series, func(ctx context.Context) (loaded, error) { return read(ctx, s, inView, skipped) }, func(l loaded, err error) {
 		if r.loaded, r.loaded.err = l, err; !inView {
 			return
 		}

@@ -55,7 +55,7 @@ func (p *turn) show(item *review.Item) {
 		p.series.Drop()
 		return
 	}
-	shell.Ask(p.s, &p.series, func(ctx context.Context) (*autosave.Source, error) { return review.SourceOf(ctx, p.s.App.Engine, item) },
+	p.s.Ask(&p.series, func(ctx context.Context) (*autosave.Source, error) { return review.SourceOf(ctx, p.s.App.Engine, item) },
 		func(source *autosave.Source, err error) { p.source, p.err = source, err })
 }
 

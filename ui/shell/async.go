@@ -36,7 +36,7 @@ func (s *Shell) After(delay time.Duration, then func()) {
 }
 
 // Go runs work in the background, where it must not touch the screen's state, and gives its result to then.
-func Go[T any](s *Shell, work func(context.Context) (T, error), then func(T, error)) {
+func (s *Shell) Go[T any](work func(context.Context) (T, error), then func(T, error)) {
 	s.Do(func() tea.Msg {
 		result, err := work(s.ctx)
 		return Reply{s, func() { then(result, err) }}
@@ -68,12 +68,12 @@ func (l *Latest) Drop() {
 
 // Ask is Go for a series: it cancels the request before, whose answer is dropped.
 // Only one runs at a time, so however fast keys come, work does not pile up.
-func Ask[T any](s *Shell, l *Latest, work func(context.Context) (T, error), then func(T, error)) {
-	AskAfter(s, l, 0, work, then)
+func (s *Shell) Ask[T any](l *Latest, work func(context.Context) (T, error), then func(T, error)) {
+	s.AskAfter(l, 0, work, then)
 }
 
 // AskAfter is Ask once no newer request has come for a while.
-func AskAfter[T any](s *Shell, l *Latest, pause time.Duration, work func(context.Context) (T, error), then func(T, error)) {
+func (s *Shell) AskAfter[T any](l *Latest, pause time.Duration, work func(context.Context) (T, error), then func(T, error)) {
 	l.Drop()
 	l.waiting = true
 	if l.Settles && !s.unasked {
@@ -91,7 +91,7 @@ func AskAfter[T any](s *Shell, l *Latest, pause time.Duration, work func(context
 		}
 		ctx, cancel := context.WithCancel(s.ctx)
 		l.cancel = cancel
-		Go(s, func(context.Context) (T, error) { return work(ctx) }, func(result T, err error) {
+		s.Go(func(context.Context) (T, error) { return work(ctx) }, func(result T, err error) {
 			cancel()
 			next := l.next
 			l.cancel, l.next = nil, nil
@@ -111,7 +111,7 @@ func AskAfter[T any](s *Shell, l *Latest, pause time.Duration, work func(context
 }
 
 // Stream is Go for work that reports as it goes. Reports that come faster than frames are dropped for the newest.
-func Stream[R, T any](ctx context.Context, s *Shell, work func(context.Context, func(R)) (T, error), heard func(R), then func(T, error)) {
+func (s *Shell) Stream[R, T any](ctx context.Context, work func(context.Context, func(R)) (T, error), heard func(R), then func(T, error)) {
 	reports, done, ended := make(chan R, 1), make(chan struct{}), false
 	var listen tea.Cmd
 	listen = func() tea.Msg {
@@ -128,7 +128,7 @@ func Stream[R, T any](ctx context.Context, s *Shell, work func(context.Context, 
 		}
 	}
 	s.Do(listen)
-	Go(s, func(context.Context) (T, error) {
+	s.Go(func(context.Context) (T, error) {
 		defer close(done)
 		return work(ctx, func(report R) {
 			select {

@@ -14,7 +14,7 @@ type Drafter interface{ KeepDraft() *drafts.Draft }
 func (s *Shell) readDrafts() {
 	s.Drafts.Path = strings.TrimSuffix(s.App.Settings.JournalPath(), ".journal.db") + ".drafts"
 	path := s.Drafts.Path
-	Go(s, func(context.Context) ([]*drafts.Draft, error) { return drafts.Read(path, s.App.Now()), nil }, func(earlier []*drafts.Draft, _ error) {
+	s.Go(func(context.Context) ([]*drafts.Draft, error) { return drafts.Read(path, s.App.Now()), nil }, func(earlier []*drafts.Draft, _ error) {
 		if s.Drafts.Adopt(earlier); s.Drafts.Latest("") != nil {
 			s.Warn("You left a draft. " + s.Keys.Key(keymap.New) + " brings it back")
 		}

@@ -95,7 +95,7 @@ func (s *Shell) tellNotices() {
 		return
 	}
 	current := s.Info.Notices
-	Go(s, func(ctx context.Context) (string, error) { return s.App.Journal.NextNotice(ctx, current) }, func(notice string, _ error) {
+	s.Go(func(ctx context.Context) (string, error) { return s.App.Journal.NextNotice(ctx, current) }, func(notice string, _ error) {
 		if notice != "" {
 			s.Warn(notice)
 		}
@@ -111,7 +111,7 @@ func (s *Shell) tendOutbox(recovered bool) {
 	if mayDeliver {
 		s.delivered = s.Now()
 	}
-	Ask(s, &s.tending, func(ctx context.Context) (journal.Outbox, error) {
+	s.Ask(&s.tending, func(ctx context.Context) (journal.Outbox, error) {
 		outbox, err := s.App.Journal.Outbox(ctx)
 		if err != nil || outbox.Waiting == 0 || !mayDeliver {
 			return outbox, err

@@ -55,7 +55,7 @@ func (s *Shell) launch(job *Job) {
 	ctx, cancel := context.WithCancel(s.ctx)
 	job.cancel = cancel
 	s.After(slowAfter, func() { job.Slow = true })
-	Stream(ctx, s, func(ctx context.Context, report func([2]int)) (string, error) {
+	s.Stream(ctx, func(ctx context.Context, report func([2]int)) (string, error) {
 		return job.Run(ctx, func(done, total int) { report([2]int{done, total}) })
 	}, func(progress [2]int) {
 		job.Done, job.Total = progress[0], progress[1]

@@ -20,7 +20,7 @@ const (
 // Begin loads the store, and keeps up with it from then on.
 func (s *Shell) Begin() {
 	if s.App.Guessed {
-		Go(s, func(context.Context) (string, error) { return s.App.Remember() }, func(notice string, err error) {
+		s.Go(func(context.Context) (string, error) { return s.App.Remember() }, func(notice string, err error) {
 			if s.Say(notice); err != nil {
 				s.Fail(err)
 			}
@@ -28,7 +28,7 @@ func (s *Shell) Begin() {
 	}
 	s.readDrafts()
 	s.syncing = true
-	Go(s, s.findProject, func(name string, err error) {
+	s.Go(s.findProject, func(name string, err error) {
 		if s.Project, s.syncing = name, false; err != nil {
 			s.Fail(err)
 		}
@@ -69,7 +69,7 @@ func (s *Shell) Reload() {
 		return
 	}
 	s.syncing, s.Loading = true, true
-	Stream(s.ctx, s, func(ctx context.Context, report func(struct{})) (bool, error) {
+	s.Stream(s.ctx, func(ctx context.Context, report func(struct{})) (bool, error) {
 		return true, s.Catalog.Load(ctx, func() { report(struct{}{}) })
 	}, func(struct{}) { s.arrived() }, func(changed bool, err error) {
 		s.synced(changed, err)
@@ -101,7 +101,7 @@ func (s *Shell) poll() {
 		return
 	}
 	s.syncing = true
-	Go(s, s.Catalog.Refresh, s.synced)
+	s.Go(s.Catalog.Refresh, s.synced)
 }
 
 func (s *Shell) synced(changed bool, err error) {
@@ -142,7 +142,7 @@ func (s *Shell) Changed() {
 	if s.Loading {
 		return
 	}
-	Ask(s, &s.naming, func(context.Context) (Names, error) {
+	s.Ask(&s.naming, func(context.Context) (Names, error) {
 		view := s.Catalog.Select(memory.Filter{}, memory.Newest)
 		return namesIn(&view), nil
 	}, func(names Names, _ error) { s.Names = names })
@@ -154,7 +154,7 @@ func (s *Shell) Changed() {
 }
 
 func (s *Shell) describe() {
-	Ask(s, &s.describing, s.App.Store.Info, func(info memory.Info, err error) {
+	s.Ask(&s.describing, s.App.Store.Info, func(info memory.Info, err error) {
 		if err != nil {
 			return // the next poll meets the same error, and shows it
 		}
@@ -163,7 +163,7 @@ func (s *Shell) describe() {
 }
 
 func (s *Shell) readFailures() {
-	Ask(s, &s.failing, func(context.Context) ([]failures.Failure, error) { return s.App.Failures(), nil },
+	s.Ask(&s.failing, func(context.Context) ([]failures.Failure, error) { return s.App.Failures(), nil },
 		func(recent []failures.Failure, _ error) { s.Failures = recent })
 }
 

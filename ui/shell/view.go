@@ -74,15 +74,15 @@ func (s *Shell) Position() int { return s.current }
 
 // Visit closes all dialogs and goes to the first screen that is a T, so that screens need not import each other:
 //
-//	shell.Visit[shell.Browser](s).Reveal(id)
-func Visit[T any](s *Shell) T {
-	screen, position := first[T](s)
+//	s.Visit[shell.Browser]().Reveal(id)
+func (s *Shell) Visit[T any]() T {
+	screen, position := s.first[T]()
 	s.dialogs = nil
 	s.Show(position)
 	return screen
 }
 
-func first[T any](s *Shell) (T, int) {
+func (s *Shell) first[T any]() (T, int) {
 	position := slices.IndexFunc(s.Screens, func(screen Screen) bool {
 		_, is := screen.(T)
 		return is
@@ -121,7 +121,7 @@ func (s *Shell) ScreenKey(position int) string {
 
 // AwaitingReview returns the key of the Review screen, and how much waits there.
 func (s *Shell) AwaitingReview() (key string, waiting int) {
-	reviewer, position := first[Reviewer](s)
+	reviewer, position := s.first[Reviewer]()
 	return s.ScreenKey(position), reviewer.Badge()
 }
 

@@ -99,7 +99,7 @@ func (p *Screen) scanAloud() {
 }
 
 func (p *Screen) scanQuietly() {
-	shell.AskAfter(p.s, &p.rescans, rescanPause, func(ctx context.Context) (prune.Report, error) { return p.scan(ctx, nil) }, p.scanEnded)
+	p.s.AskAfter(&p.rescans, rescanPause, func(ctx context.Context) (prune.Report, error) { return p.scan(ctx, nil) }, p.scanEnded)
 }
 
 func (p *Screen) scan(ctx context.Context, progress memory.Progress) (prune.Report, error) {

@@ -120,7 +120,7 @@ func (p *Screen) Actions() []keymap.Action {
 	toList := func() { p.panes.Focus = &p.listPane }
 	general := []keymap.Action{
 		keymap.Scan.Do(p.scanAloud).Unless(keymap.If(p.state == scanning, "A scan is running")),
-		keymap.ToTrash.Do(func() { shell.Visit[shell.Browser](s).Search("is:trash ") }),
+		keymap.ToTrash.Do(func() { s.Visit[shell.Browser]().Search("is:trash ") }),
 	}
 	switch p.panes.Focus {
 	case &p.groupPane:

@@ -40,7 +40,7 @@ func openHistory(s *shell.Shell, m *memory.Memory) {
 	h.join(s, &h.list, &widget.Pane{Body: &h.scroll})
 	h.left.Title = "History of " + s.Line(memory.ShortID(m.ID))
 	s.Open(h)
-	shell.Ask(s, &shell.Latest{Settles: true}, func(ctx context.Context) ([]inspect.Version, error) { return inspect.History(ctx, s.App.Engine, *m) },
+	s.Ask(&shell.Latest{Settles: true}, func(ctx context.Context) ([]inspect.Version, error) { return inspect.History(ctx, s.App.Engine, *m) },
 		func(versions []inspect.Version, err error) {
 			h.failure = err
 			h.list.SetItems(versions)

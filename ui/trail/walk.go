@@ -37,7 +37,7 @@ func (w *walk) here() *memory.Memory { return w.path[len(w.path)-1] }
 func (w *walk) look(cursor string) {
 	here := w.here()
 	w.list.SetItems(nil)
-	shell.Ask(w.s, &w.series, func(ctx context.Context) ([]inspect.Relative, error) {
+	w.s.Ask(&w.series, func(ctx context.Context) ([]inspect.Relative, error) {
 		return inspect.Related(ctx, w.s.App.Engine, w.s.Searcher, here)
 	}, func(relatives []inspect.Relative, err error) {
 		w.failure = err
@@ -100,6 +100,6 @@ func (w *walk) Actions() []keymap.Action {
 	}
 	return slices.Concat([]keymap.Action{
 		keymap.Open.Do(forward).As("walk on").Unless(none), keymap.Walk.Do(forward).As("").Unless(none), back,
-		keymap.Reveal.Do(func() { shell.Visit[shell.Browser](s).Reveal(under.ID) }).Unless(none), keymap.Quit.Do(shut).As(""),
+		keymap.Reveal.Do(func() { s.Visit[shell.Browser]().Reveal(under.ID) }).Unless(none), keymap.Quit.Do(shut).As(""),
 	}, w.panes.Actions(), w.detail.Scroll.FromAfar())
 }
