@@ -98,8 +98,14 @@ func (m *Model) judge(user, assistant string, injected []string, condenseSkipped
 		j.Verdict, j.Reason = Skip, "No sentence in it would stand on its own."
 	} else if j.Verdict == Save && told.verdict == "" && r.leansOnConversation(t.reply) {
 		j.Verdict, j.Reason = Hold, "Unsure: it seems worth keeping, but may not make sense without the conversation."
+	} else if j.Verdict == Save && told.verdict == "" && onlyGuesses(t.reply) {
+		j.Verdict, j.Reason = Hold, "Unsure: it seems worth keeping, but is worded as a guess."
 	}
 	return j
+}
+
+func onlyGuesses(chosen []*sentence) bool {
+	return len(chosen) > 0 && !slices.ContainsFunc(chosen, func(s *sentence) bool { return !s.cues.has(doubt) })
 }
 
 // revealed returns what masks, in the turn, the secrets that only its takeaway shows to be such:

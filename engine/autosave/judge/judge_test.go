@@ -69,6 +69,12 @@ func TestAPlainStatementIsSavedUnderItsType(t *testing.T) {
 	}
 }
 
+func TestAGuessIsHeld(t *testing.T) {
+	const asked, cause = "why does the export fail?", " an unclosed cursor in `export.go`, because that keeps the `orders` table locked."
+	assert.Equal(t, judge.Save, judge.Judge(asked, "The root cause is"+cause, nil).Verdict)
+	assert.Equal(t, judge.Hold, judge.Judge(asked, "The root cause might be"+cause, nil).Verdict)
+}
+
 func TestATakeawayKeepsTheFindingAndDropsTheRest(t *testing.T) {
 	j := judge.Judge("why does the nightly export time out?", longReply, nil)
 	assert.Equal(t, judge.Save, j.Verdict)
