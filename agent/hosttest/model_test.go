@@ -57,8 +57,13 @@ func (m *mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.requests = append(m.requests, string(body))
 	w.Header().Set("Content-Type", "text/event-stream")
+	// omp first tries out an unknown model with a question of its own.
+	if strings.Contains(string(body), "17 times 23") {
+		fmt.Fprint(w, "data: [DONE]\n\n")
+		return
+	}
+	m.requests = append(m.requests, string(body))
 	stream := m.chatCompletion
 	if strings.HasSuffix(r.URL.Path, "/responses") {
 		stream = m.response

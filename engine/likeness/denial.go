@@ -66,3 +66,26 @@ func (s *side) denial(reworded bool) (found denial) {
 	}
 	return found
 }
+
+// switched finds a tool that one text only says to use, and that the other only says to give up for a rival.
+func (d *difference) switched() (old, next *token) {
+	if old, next = d.a.givesUp(&d.b); old == nil {
+		return d.b.givesUp(&d.a)
+	}
+	return old, next
+}
+
+func (s *side) givesUp(other *side) (old, next *token) {
+	const shortRule = 4
+	if s.ownWeight() != 1 || len(other.tokens) > shortRule {
+		return nil, nil
+	}
+	next = s.first((*token).hasWeight)
+	for i := range other.tokens {
+		old = &other.tokens[i]
+		if other.other[old.term] == denies && !old.negated && !next.negated && areRivals(old, next) && old.follows("use", "uses", "using", "with", "on") {
+			return old, next
+		}
+	}
+	return nil, nil
+}

@@ -1,17 +1,26 @@
 package likeness
 
+import "slices"
+
 // mayDiffer reports whether texts that seem the same show a sign of conflict that is too strong to pass over unseen.
 func (e *evidence) mayDiffer() bool {
 	const half = 0.5
 	otherValue := e.numbers.found() || e.names.fit >= half || e.rivals.fit >= half || e.rivals.found() && e.rivals.x.kind == name
 	denied := e.denial.words > 0 && e.editedOnce() || e.denial.opening && e.denial.clause > half
-	return otherValue || denied || e.onlyOneSlot() || e.replaced || e.partEarly() && e.subjectX != nil
+	return otherValue || denied || e.onlyOneSlot() || e.replaced || e.partEarly() && e.subjectX != nil ||
+		e.finePrintDiffers() || e.a.mayAdd(&e.b) || e.b.mayAdd(&e.a) || e.otherActor()
+}
+
+// otherActor spots "billing calls the ledger" beside "the ledger calls the mailer", where a subject has become an object.
+func (d *difference) otherActor() bool {
+	acts := func(s *side) bool { return s.own[0] == 0 && s.tokens[0].leading && s.tokens[0].hasWeight() }
+	return len(d.a.own) == 1 && len(d.b.own) == 1 && acts(&d.a) != acts(&d.b)
 }
 
 // plainlyDiffer reports whether a conflict rests on more than an ordinary word, which may be a synonym that the thesaurus lacks,
 // or a denial in a free rewording, where "wrapping it is slow" becomes "never wrap it".
 func (e *evidence) plainlyDiffer() bool {
-	if e.besideAValue() || e.subjectAndValue() || e.subjectX != nil && !areRivals(e.subjectX, e.subjectY) || e.mayBeSiblings() {
+	if e.besideAValue() || e.subjectAndValue() || e.subjectX != nil && !areRivals(e.subjectX, e.subjectY) || e.mayBeSiblings() || e.mayBeAnException() {
 		return false
 	}
 	denied := e.denial.words > 0 && (e.editedOnce() || !e.isLong() && 2*e.denial.words >= e.ownWords())
@@ -44,13 +53,51 @@ func (d *difference) mayBeSiblings() bool {
 		return false
 	}
 	x, y := &d.slots[0].a[0], &d.slots[0].b[0]
-	return d.slots[0].unrelated() || x.kind == name && d.tail == 0 && (x.follows("use", "uses") || y.follows("use", "uses")) && !areRivals(x, y) && !arePeers(x, y)
+	if areRivals(x, y) || arePeers(x, y) {
+		return x.follows("for") && y.follows("for") || slices.ContainsFunc(d.a.tokens[:d.head], func(t token) bool { return t.means("support", "accept") })
+	}
+	// A thing is one thing, and is kept in one place.
+	isTheValue := func(t *token) bool { return t.follows("is", "are", "be", "=", ":", "at") }
+	exclusive := isTheValue(x) && isTheValue(y) || d.slots[0].framedAlike() && d.comesAfter("keep", "read", "go", "deploy", "host")
+	return d.slots[0].unrelated() || (x.kind == name || y.kind == name) && !exclusive
 }
 
-// adds reports whether folding this text into the other would lose a number, a label, a name that was put in, or most of it.
-func (s *side) adds(other *side) bool {
-	specific := func(t *token) bool {
-		return t.kind == number || t.kind == label || t.kind == name && len(other.own) == 0
+// mayBeAnException reports whether both texts can hold because one is about a narrower case: "admin sessions expire
+// sooner", "the cache is off in tests", or "never retry on 400" beside "retry on 503".
+func (e *evidence) mayBeAnException() bool {
+	if e.onlyOneSlot() {
+		return e.numbers.found() && e.numbers.x.negated != e.numbers.y.negated
 	}
-	return s.first(specific) != nil || float64(len(other.bag)) < minSizeRatio*float64(len(s.bag))
+	best := e.likeliest()
+	narrows := func(value *token) func(*token) bool {
+		return func(t *token) bool {
+			inItsClause := value == nil && t.sentence == 0 || value != nil && t.clause == value.clause
+			return inItsClause && t != value && t.kind != number && t.hasWeight() && (t.subject || t.follows("in", "during"))
+		}
+	}
+	return e.a.first(narrows(best.x)) != nil || e.b.first(narrows(best.y)) != nil
+}
+
+// adds reports whether folding this text into the other would lose a number, a label, words that were put in, or most of it.
+func (s *side) adds(other *side) bool {
+	// One more ordinary word may come of rewording.
+	putIn := s.ownWeight() > 1 || s.first(func(t *token) bool { return t.kind == name || t.hasWeight() && (t.listed || t.follows("and", "or", "in", "for")) }) != nil
+	return s.first(func(t *token) bool { return t.kind == number || t.kind == label }) != nil ||
+		putIn && other.ownWeight() == 0 || float64(len(other.bag)) < minSizeRatio*float64(len(s.bag))
+}
+
+// mayAdd reports whether a text that is not known to say more has a name of its own, or more words than rewording explains.
+func (s *side) mayAdd(other *side) bool {
+	const surplus = 3
+	return !s.adds(other) && len(other.own) <= 2 && (s.ownWeight() >= other.ownWeight()+surplus || s.first(is(name)) != nil && other.first(is(name)) == nil)
+}
+
+// ownWeight counts a text's own words, as far as it takes to tell few from many.
+func (s *side) ownWeight() (count int) {
+	for _, i := range s.own[:min(len(s.own), mostPaired)] {
+		if s.tokens[i].hasWeight() {
+			count++
+		}
+	}
+	return count
 }

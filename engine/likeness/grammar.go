@@ -63,8 +63,14 @@ func roleInContext(before, p *piece, after string) (_ role, found bool) {
 	case "off":
 		idiom := slices.Contains([]string{"kick", "sign", "hand", "back", "trade", "one"}, before.stem)
 		return negation, isAuxiliary(before.folded) || isStop(after) && !idiom
-	case "rejected":
+	case "rejected", "abandoned", "ditched":
 		return negation, opensAVerdict
+	case "dropped", "removed":
+		return negation, before.folded == "we" || before.folded == "weve"
+	case "stop", "stopped", "quit":
+		return negation, strings.HasSuffix(after, "ing")
+	case "from":
+		return contrast, slices.Contains([]string{"moved", "migrated", "switched", "away"}, before.folded)
 	case "chose":
 		return predicate, opensAVerdict
 	case "instead":

@@ -89,6 +89,9 @@ func (e *evidence) examine(a, b *Text) (_ Verdict, plain bool) {
 	if x, y := e.swapped(); x != nil {
 		return Verdict{Kind: Conflict, Reason: fmt.Sprintf("%q and %q have changed places", x.word, y.word)}, true
 	}
+	if old, next := e.switched(); old != nil {
+		return Verdict{Kind: Conflict, Reason: fmt.Sprintf("one replaces %q with %q", old.word, next.word)}, true
+	}
 	e.gather()
 	return Verdict{}, false
 }

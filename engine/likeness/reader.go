@@ -17,6 +17,7 @@ type reader struct {
 	inSubject  bool
 	choosing   bool // this sentence has said "prefer" or the like
 	preferring bool // and it was that very word
+	leaving    bool // this clause began with "moved from", and ends at "to"
 	frame      key  // for the next token
 	begun      bool // the first subject has ended
 	opening    bool // no word of this sentence has been read
@@ -27,7 +28,7 @@ func (r *reader) endClause() {
 		r.tokens[i].negated, r.tokens[i].clause = r.tokens[i].negated != r.negative, int32(r.clause)
 		r.tokens[i].unsure = r.unsure
 	}
-	r.clause, r.negative, r.unsure = len(r.tokens), false, false
+	r.clause, r.negative, r.unsure, r.leaving = len(r.tokens), false, false, false
 }
 
 // roleAt refines a piece's role by what has been read.
@@ -96,7 +97,7 @@ func (r *reader) follow(role role, before, p *piece) {
 	case contrast:
 		twice := r.negative && p.folded == "without" // "never merge without a review" asks for one
 		r.endClause()
-		r.negative, r.unsure, r.inSubject = true, twice, false
+		r.negative, r.unsure, r.inSubject, r.leaving = true, twice, false, p.folded == "from"
 	case negation:
 		r.negative, r.inSubject = !r.negative, false
 		r.unsure = before.folded == "that" // "a job that isn't claimed expires"
@@ -108,6 +109,9 @@ func (r *reader) follow(role role, before, p *piece) {
 	case scoping:
 		r.inSubject = true
 	case filler:
+		if r.leaving && p.folded == "to" {
+			r.endClause()
+		}
 		if r.preferring && p.folded == "to" && !isChoosing(before) { // "prefers tabs to spaces", or "prefers tests to be short"
 			r.endClause()
 			r.unsure = true
@@ -124,7 +128,7 @@ func (r *reader) readWord(t *token, before string, p *piece, after string, openi
 	}
 	if q, isNumber := readQuantity(before, p.folded, after); isNumber {
 		t.key, t.unit, t.kind = keyOf(q.key), keyOf(q.unit), number
-		if !q.usesNext && isCounted(before) {
+		if !q.usesNext && (isCounted(before) || before == "http" && r.tokens[len(r.tokens)-1].follows("on", "for")) {
 			t.key, t.kind = keyOf(before+" "+q.key), label // "shard 2" is not "queue 2"
 		}
 		return q.usesNext

@@ -52,10 +52,7 @@ func (d *difference) isLong() bool {
 
 // namesAMatter reports whether the texts share more than the words that lay down any rule.
 func (d *difference) namesAMatter() bool {
-	return slices.ContainsFunc(d.a.tokens, func(t token) bool {
-		return !d.a.isOwn(&t) &&
-			!t.means("like", "choose", "go", "move", "adopt", "forward", "user", "team", "project", "repo", "codebase", "monorepo", "app", "service", "stack")
-	})
+	return slices.ContainsFunc(d.a.tokens, func(t token) bool { return !d.a.isOwn(&t) && (t.hasWeight() || t.means("need", "run")) })
 }
 
 // subjectSlot finds a slot in what both texts are about. In a long text that stands at the very start.

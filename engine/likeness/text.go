@@ -4,9 +4,10 @@ import "slices"
 
 // Text is an analysed text. It never changes, so many goroutines may compare it.
 type Text struct {
-	source string
-	tokens []token // the words that carry meaning, in order
-	bag    []term  // their distinct keys, sorted
+	source    string
+	tokens    []token // the words that carry meaning, in order
+	bag       []term  // their distinct keys, sorted
+	finePrint finePrint
 }
 
 // key is equal for words that mean the same.
@@ -55,6 +56,12 @@ func (t *token) means(words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return t.key == keyOf(word) || t.key == keyOf(stem(word)) })
 }
 
+// hasWeight is false for the words that may come with any rule: "the team has now decided".
+func (t *token) hasWeight() bool {
+	return !t.means("like", "choose", "go", "move", "adopt", "forward", "new", "real", "need", "run",
+		"user", "team", "project", "repo", "codebase", "monorepo", "app", "service", "stack")
+}
+
 type tokenKind uint8
 
 const (
@@ -72,7 +79,7 @@ func Analyse(text string) *Text {
 		i += r.read(pieces, i)
 	}
 	r.endClause()
-	return &Text{source: text, tokens: r.tokens, bag: gather(r.tokens)}
+	return &Text{source: text, tokens: r.tokens, bag: gather(r.tokens), finePrint: readFinePrint(text, pieces)}
 }
 
 // gather makes the bag, and tells each token its place there.

@@ -3,71 +3,71 @@
 package likeness
 
 var withModel = weights{
-	{0.70, 1.07},   // bias
-	{3.14, 2.17},   // cosine
-	{2.12, 0.99},   // low cosine of one value
-	{1.73, -0.23},  // overlap
-	{0.61, 1.82},   // share of the shorter
-	{1.11, 0.71},   // shared words
-	{1.56, 0.93},   // shared names and numbers
-	{-0.07, -0.47}, // own names and numbers
-	{2.27, -1.74},  // one has no word of its own
-	{-1.57, -1.33}, // a number that only one has
-	{-1.46, -0.46}, // other subject
-	{-0.13, -1.36}, // other subject and other value
-	{-0.24, -0.70}, // subject not mentioned
-	{-0.24, -0.37}, // other words at the start
-	{1.89, -1.97},  // words of their own
-	{-3.23, -0.19}, // boilerplate
-	{-0.81, -0.91}, // one word in common
-	{-1.26, 2.12},  // other value
-	{-2.18, 0.46},  // other number
-	{0.59, 1.47},   // rival
-	{-0.16, 1.89},  // rival name
-	{-1.44, -0.64}, // other name
-	{-0.72, -1.29}, // one word replaced
-	{-0.03, -4.31}, // unrelated names
-	{-0.84, 3.18},  // replaced after the same word
-	{-1.42, -0.32}, // a name or number replaced
-	{-2.65, 1.57},  // one stretch replaced
-	{-1.52, -0.67}, // each has a name of its own
-	{-1.82, 2.09},  // share denied
-	{-0.20, 1.22},  // clause denied
-	{-0.37, 0.58},  // opening denied
-	{-1.71, 1.91},  // denied by an edit
+	{0.59, 1.17},   // bias
+	{3.14, 2.11},   // cosine
+	{2.10, 0.93},   // low cosine of one value
+	{1.74, -0.38},  // overlap
+	{0.75, 1.93},   // share of the shorter
+	{0.89, 0.99},   // shared words
+	{1.59, 0.80},   // shared names and numbers
+	{-0.09, -0.47}, // own names and numbers
+	{2.18, -1.78},  // one has no word of its own
+	{-1.56, -1.23}, // a number that only one has
+	{-1.38, -0.50}, // other subject
+	{-0.31, -1.33}, // other subject and other value
+	{-0.15, -0.72}, // subject not mentioned
+	{-0.26, -0.36}, // other words at the start
+	{1.94, -2.04},  // words of their own
+	{-3.25, -0.20}, // boilerplate
+	{-0.77, -1.37}, // one word in common
+	{-1.18, 2.11},  // other value
+	{-2.13, 0.36},  // other number
+	{0.54, 1.48},   // rival
+	{-0.16, 1.85},  // rival name
+	{-1.42, -0.75}, // other name
+	{-0.72, -1.22}, // one word replaced
+	{-0.03, -4.36}, // unrelated names
+	{-0.82, 3.21},  // replaced after the same word
+	{-1.42, -0.31}, // a name or number replaced
+	{-2.48, 1.40},  // one stretch replaced
+	{-1.51, -0.63}, // each has a name of its own
+	{-1.90, 2.17},  // share denied
+	{0.29, 1.39},   // clause denied
+	{0.23, 0.72},   // opening denied
+	{-1.63, 1.81},  // denied by an edit
 }
 
 var byWords = weights{
-	{0.45, 0.46},   // bias
+	{0.33, 0.61},   // bias
 	{0.00, 0.00},   // cosine
 	{0.00, 0.00},   // low cosine of one value
-	{2.69, 0.28},   // overlap
-	{1.15, 2.29},   // share of the shorter
-	{1.90, 1.29},   // shared words
-	{2.17, 1.56},   // shared names and numbers
-	{-0.12, -0.39}, // own names and numbers
-	{1.35, -2.03},  // one has no word of its own
-	{-0.89, -1.19}, // a number that only one has
-	{-1.23, -0.64}, // other subject
-	{-0.23, -1.66}, // other subject and other value
-	{-1.35, -1.16}, // subject not mentioned
-	{-0.50, -0.40}, // other words at the start
-	{1.38, -1.86},  // words of their own
-	{-3.26, -0.84}, // boilerplate
-	{-0.49, -0.99}, // one word in common
-	{-1.08, 2.08},  // other value
-	{-1.74, 1.06},  // other number
-	{0.43, 1.21},   // rival
-	{-0.33, 1.52},  // rival name
-	{-1.66, -0.82}, // other name
-	{-0.65, -0.95}, // one word replaced
-	{-0.06, -4.27}, // unrelated names
-	{-1.03, 3.01},  // replaced after the same word
-	{-1.38, -0.06}, // a name or number replaced
-	{-2.64, 1.77},  // one stretch replaced
-	{-1.83, -1.20}, // each has a name of its own
-	{-1.81, 2.11},  // share denied
-	{0.06, 1.29},   // clause denied
-	{-0.62, 0.44},  // opening denied
-	{-1.64, 1.95},  // denied by an edit
+	{2.67, 0.09},   // overlap
+	{1.40, 2.41},   // share of the shorter
+	{1.65, 1.56},   // shared words
+	{2.20, 1.44},   // shared names and numbers
+	{-0.15, -0.40}, // own names and numbers
+	{1.23, -2.13},  // one has no word of its own
+	{-0.90, -1.08}, // a number that only one has
+	{-1.17, -0.66}, // other subject
+	{-0.34, -1.63}, // other subject and other value
+	{-1.21, -1.18}, // subject not mentioned
+	{-0.49, -0.40}, // other words at the start
+	{1.47, -1.93},  // words of their own
+	{-3.28, -0.86}, // boilerplate
+	{-0.63, -1.26}, // one word in common
+	{-1.02, 2.04},  // other value
+	{-1.69, 0.95},  // other number
+	{0.37, 1.24},   // rival
+	{-0.33, 1.44},  // rival name
+	{-1.66, -0.91}, // other name
+	{-0.64, -0.93}, // one word replaced
+	{-0.07, -4.31}, // unrelated names
+	{-1.02, 3.04},  // replaced after the same word
+	{-1.38, -0.05}, // a name or number replaced
+	{-2.48, 1.60},  // one stretch replaced
+	{-1.85, -1.16}, // each has a name of its own
+	{-1.92, 2.17},  // share denied
+	{0.75, 1.66},   // clause denied
+	{0.23, 0.81},   // opening denied
+	{-1.59, 1.82},  // denied by an edit
 }

@@ -52,7 +52,7 @@ func isPlain(old, fresh string) bool {
 	dropped := slices.DeleteFunc(strings.Fields(old), func(word string) bool {
 		return !slices.ContainsFunc(distinctTerms(word), func(term string) bool { return !slices.Contains(said, term) })
 	})
-	if len(dropped) == 0 || slices.ContainsFunc(dropped, func(word string) bool { return strings.ContainsAny(word, "0123456789") }) {
+	if len(dropped) == 0 || strings.Contains(fresh, " instead of ") || strings.Contains(fresh, " moved from ") || slices.ContainsFunc(dropped, func(word string) bool { return strings.ContainsAny(word, "0123456789") }) {
 		return true
 	}
 	found, _ := cuesOf(old)
