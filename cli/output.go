@@ -68,8 +68,8 @@ func (s *shell) width() int {
 func memoryLine(m *memory.Memory, width int) string {
 	var head strings.Builder
 	fmt.Fprintf(&head, "%s  %s  %-10s  ", safe.Line(memory.ShortID(m.ID)), m.CreatedAt.Local().Format(time.DateOnly), safe.Line(m.Type))
-	if project := m.Project(); project != "" {
-		fmt.Fprintf(&head, "[%s] ", safe.Line(project))
+	if projects := m.Projects(); len(projects) > 0 {
+		fmt.Fprintf(&head, "[%s] ", safe.Line(strings.Join(projects, ", ")))
 	}
 	if m.Pinned {
 		head.WriteString("(pinned) ")

@@ -146,9 +146,13 @@ func (s *shell) decision(cmd *cobra.Command, c *caution, act func(context.Contex
 
 func pruneApplyCommand(s *shell) *cobra.Command {
 	var c caution
-	var merge bool
+	var merge, uncertain bool
 	cmd := s.decision(&cobra.Command{Use: "apply", Short: "Carry out suggestions, as one step to undo"}, &c,
 		func(ctx context.Context, a *app.App, found []prune.Suggestion) error {
+			if certain := prune.Certain(found); !uncertain && len(certain) < len(found) {
+				s.sayf("Leaving out %s; --uncertain takes those too.", engine.Plural(len(found)-len(certain), "uncertain suggestion", "uncertain suggestions"))
+				found = certain
+			}
 			leaks := prune.OfKind(found, prune.Secret)
 			switch {
 			case len(leaks) == 0 && merge:
@@ -161,6 +165,7 @@ func pruneApplyCommand(s *shell) *cobra.Command {
 			return s.maskSecrets(ctx, a, prune.Heads(leaks), c)
 		})
 	cmd.Flags().BoolVar(&merge, "merge", false, "add what the other duplicates say to the one that is kept")
+	cmd.Flags().BoolVar(&uncertain, "uncertain", false, "also carry out those whose reason says to read both")
 	return cmd
 }
 

@@ -130,6 +130,7 @@ func (e *Engine) prepare(change memory.Change) (memory.Change, error) {
 			return change, memory.Errorf(memory.ErrInvalid, "it is in the trash; restore it first")
 		}
 		e.followProject(&change.After, change.Before.Project())
+		reassert(&change)
 	}
 	if err := CheckNames(newNames(change)...); err != nil {
 		return change, err

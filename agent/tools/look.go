@@ -82,7 +82,7 @@ func recall(ctx context.Context, c *Caller, args recallArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	hits := slices.DeleteFunc(found.Hits, func(hit search.Hit) bool { return hit.Memory.Expired(c.Now()) || hit.Memory.SupersededBy() != "" })
+	hits := slices.DeleteFunc(found.Hits, func(hit search.Hit) bool { return !c.IsCurrent(ctx, &hit.Memory) })
 	if len(hits) == 0 {
 		return "No memory matches.", nil
 	}

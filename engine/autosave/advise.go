@@ -23,7 +23,7 @@ func Clashes(ctx context.Context, e *engine.Engine, m *memory.Memory) (clashes [
 	defer cancel()
 	found, _ := e.Store.Candidates(ctx, queryFor(m))
 	s, claim := screener{Engine: e}, analyseClaim(m.Content)
-	for _, n := range liveNeighbours(e, m, found.Hits) {
+	for _, n := range liveNeighbours(ctx, e, m, found.Hits) {
 		if n.live.ID == m.ID || memory.ProjectKey(n.live.Project()) != memory.ProjectKey(m.Project()) {
 			continue
 		}

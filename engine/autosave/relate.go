@@ -42,7 +42,7 @@ func (s *screener) relate(ctx context.Context, fresh claim, text string, n neigh
 	}
 	known := analyseClaim(text)
 	verdict := likeness.Guess(known.whole, fresh.whole, likeness.NoCosine)
-	if isRepeat(verdict) {
+	if verdict.Covers() {
 		return repeats, ""
 	}
 	// One sentence can overturn a short memory, but not a long one that says more besides.
@@ -64,14 +64,9 @@ func (s *screener) relate(ctx context.Context, fresh claim, text string, n neigh
 	return byVerdict(verdict, overlap, cosine), verdict.Reason
 }
 
-// isRepeat reports whether the second text surely says nothing that the first does not.
-func isRepeat(verdict likeness.Verdict) bool {
-	return verdict.Kind == likeness.Same && !verdict.Doubtful && !verdict.Adds[1]
-}
-
 func byVerdict(verdict likeness.Verdict, overlap, cosine float64) relation {
 	switch {
-	case isRepeat(verdict):
+	case verdict.Covers():
 		return repeats
 	case verdict.Kind == likeness.Conflict:
 		return mayConflict

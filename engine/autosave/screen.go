@@ -61,15 +61,15 @@ func screen(ctx context.Context, e *engine.Engine, c *journal.Capture) (own *mem
 		}
 	}
 	s := screener{Engine: e, capture: c, mayEmbed: true}
-	return nil, cmp.Or(s.against(ctx, append(liveNeighbours(e, &c.Memory, found.Hits), nearest(traces)...)), err)
+	return nil, cmp.Or(s.against(ctx, append(liveNeighbours(ctx, e, &c.Memory, found.Hits), nearest(traces)...)), err)
 }
 
 // liveNeighbours returns the hits that are still current, nearest to m first.
-func liveNeighbours(e *engine.Engine, m *memory.Memory, hits []memory.Candidate) []neighbour {
+func liveNeighbours(ctx context.Context, e *engine.Engine, m *memory.Memory, hits []memory.Candidate) []neighbour {
 	signature := journal.Sign(m.Content)
 	var live []neighbour
 	for i := range hits {
-		if hit := &hits[i].Memory; hit.SupersededBy() == "" && !hit.Expired(e.Now()) {
+		if hit := &hits[i].Memory; e.IsCurrent(ctx, hit) {
 			live = append(live, neighbour{live: hit, overlap: signature.Overlap(journal.Sign(hit.Content))})
 		}
 	}

@@ -11,7 +11,6 @@ import (
 
 	"tilik/engine"
 	"tilik/engine/journal"
-	"tilik/engine/recall"
 	"tilik/internal/task"
 	"tilik/memory"
 )
@@ -55,16 +54,8 @@ func (g *gatherer) gather(ctx context.Context) (memories []memory.Memory, warnin
 		return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(b.ID, a.ID))
 	})
 	return slices.DeleteFunc(memories, func(m memory.Memory) bool {
-		if m.Expired(e.Now()) {
-			return true
-		}
-		_, named := g.found[m.SupersededBy()]
-		// A look-up for each would take too long, and only a pin is sorely missed.
-		if named || !m.Pinned {
-			return m.SupersededBy() != ""
-		}
-		_, superseded := recall.Successor(ctx, e, &m)
-		return superseded
+		_, successorIsAtHand := g.found[m.SupersededBy()]
+		return successorIsAtHand || !e.IsCurrent(ctx, &m)
 	}), warnings, nil
 }
 

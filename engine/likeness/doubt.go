@@ -81,7 +81,9 @@ func (e *evidence) mayBeAnException() bool {
 // adds reports whether folding this text into the other would lose a number, a label, words that were put in, or most of it.
 func (s *side) adds(other *side) bool {
 	// One more ordinary word may come of rewording.
-	putIn := s.ownWeight() > 1 || s.first(func(t *token) bool { return t.kind == name || t.hasWeight() && (t.listed || t.follows("and", "or", "in", "for")) }) != nil
+	putIn := s.ownWeight() > 1 || s.first(func(t *token) bool {
+		return t.kind == name || t.hasWeight() && (t.listed || t.negated || t.follows("and", "or", "in", "for"))
+	}) != nil
 	return s.first(func(t *token) bool { return t.kind == number || t.kind == label }) != nil ||
 		putIn && other.ownWeight() == 0 || float64(len(other.bag)) < minSizeRatio*float64(len(s.bag))
 }

@@ -79,8 +79,8 @@ func crossValidate(t *testing.T, examples []example) {
 			if got.Kind == e.want {
 				right[e.want]++
 			}
-			if sure[got.sure().Kind]++; got.sure().Kind != e.want {
-				surelyWrong[got.sure().Kind]++
+			if sure[got.Sure().Kind]++; got.Sure().Kind != e.want {
+				surelyWrong[got.Sure().Kind]++
 			}
 		}
 	}

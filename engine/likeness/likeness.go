@@ -40,9 +40,13 @@ const (
 
 // Compare relates two texts for a caller that acts unseen: they are distinct unless that is surely wrong,
 // and the same only if either can stand for the other. cosine is theirs under the local model, or NoCosine.
-func Compare(a, b *Text, cosine float64) Verdict { return Guess(a, b, cosine).sure() }
+func Compare(a, b *Text, cosine float64) Verdict { return Guess(a, b, cosine).Sure() }
 
-func (v Verdict) sure() Verdict {
+// Covers reports whether the second text surely says nothing that the first does not.
+func (v Verdict) Covers() bool { return v.Kind == Same && !v.Doubtful && !v.Adds[1] }
+
+// Sure returns a verdict that may be acted on unseen as it is, and any other as Distinct.
+func (v Verdict) Sure() Verdict {
 	if v.Doubtful || v.Adds != [2]bool{} {
 		return Verdict{Kind: Distinct, Reason: "not surely alike"}
 	}

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"tilik/engine"
+	"tilik/engine/likeness"
 	"tilik/memory"
-	"tilik/memory/words"
 )
 
 // Accept returns the one batch that carries out suggestions: it keeps the first of each set of
@@ -16,7 +16,7 @@ func Accept(suggestions []Suggestion) engine.Batch {
 	return plan(suggestions, false)
 }
 
-// Merge is Accept, but the duplicate that is kept also takes each sentence of the others that adds a word.
+// Merge is Accept, but the duplicate that is kept also takes each sentence of the others that it does not say already.
 func Merge(suggestions []Suggestion) engine.Batch {
 	return plan(suggestions, true)
 }
@@ -124,28 +124,33 @@ func unite(kept, spare *memory.Memory) {
 	}
 }
 
-// mergeTexts appends the sentences of other that have a word that kept lacks.
+// mergeTexts appends the sentences of other that kept does not surely say already.
 func mergeTexts(kept, other string) string {
-	known := map[string]bool{}
-	isNew := func(text string) (adds bool) {
-		for word := range words.Scan(text) {
-			adds = adds || !known[word.Term]
-			known[word.Term] = true
-		}
-		return adds
+	const mostCompared = 200
+	var said []*likeness.Text
+	for _, sentence := range sentences(kept) {
+		said = append(said, likeness.Analyse(sentence))
 	}
-	isNew(kept)
+	added := slices.DeleteFunc(sentences(other), func(sentence string) bool {
+		text := likeness.Analyse(sentence)
+		return strings.Contains(kept, strings.TrimSpace(sentence)) && len(said) > mostCompared ||
+			slices.ContainsFunc(said[:min(len(said), mostCompared)], func(known *likeness.Text) bool {
+				return likeness.Guess(known, text, likeness.NoCosine).Covers()
+			})
+	})
+	if rest := strings.TrimSpace(strings.Join(added, "")); rest != "" {
+		return kept + "\n\n" + rest
+	}
+	return kept
+}
+
+func sentences(text string) (pieces []string) {
 	// A code block makes no sense in pieces.
-	pieces := []string{other}
-	if !strings.Contains(other, "```") {
-		pieces = nil
-		for line := range strings.Lines(other) {
-			pieces = append(pieces, strings.SplitAfter(line, ". ")...)
-		}
+	if strings.Contains(text, "```") {
+		return []string{text}
 	}
-	added := strings.TrimSpace(strings.Join(slices.DeleteFunc(pieces, func(piece string) bool { return !isNew(piece) }), ""))
-	if added == "" {
-		return kept
+	for line := range strings.Lines(text) {
+		pieces = append(pieces, strings.SplitAfter(line, ". ")...)
 	}
-	return kept + "\n\n" + added
+	return pieces
 }

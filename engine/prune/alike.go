@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"tilik/internal/task"
 
@@ -25,6 +26,7 @@ type comparer struct {
 	items     []neighbours.Item
 	texts     []atomic.Pointer[likeness.Text] // analysed on first need
 	dismissed dismissed
+	statedAt  map[int32]time.Time // of those that are in a conflict
 }
 
 // relation is a pair that is not distinct.
@@ -34,8 +36,7 @@ type relation struct {
 }
 
 // findAlike suggests clusters of duplicates, and conflicts.
-func findAlike(ctx context.Context, e *engine.Engine, live []*memory.Memory, dismissed dismissed, progress memory.Progress) ([]Suggestion, string, error) {
-	memories := slices.DeleteFunc(slices.Clone(live), func(m *memory.Memory) bool { return m.SupersededBy() != "" })
+func findAlike(ctx context.Context, e *engine.Engine, memories []*memory.Memory, dismissed dismissed, progress memory.Progress) ([]Suggestion, string, error) {
 	c := comparer{
 		memories: memories, dismissed: dismissed,
 		items: make([]neighbours.Item, len(memories)), texts: make([]atomic.Pointer[likeness.Text], len(memories)),
@@ -55,6 +56,14 @@ func findAlike(ctx context.Context, e *engine.Engine, live []*memory.Memory, dis
 	relations, err := c.relate(ctx)
 	if err != nil {
 		return nil, "", err
+	}
+	c.statedAt = map[int32]time.Time{}
+	for _, r := range relations {
+		for _, i := range r.Pair {
+			if _, known := c.statedAt[i]; !known && r.Kind == likeness.Conflict {
+				c.statedAt[i] = e.StatedAt(ctx, memories[i])
+			}
+		}
 	}
 	duplicates, keeperOf := c.clusters(relations)
 	return append(duplicates, c.conflicts(relations, keeperOf)...), notice, nil
@@ -124,11 +133,7 @@ func (c *comparer) compare(a, b int32) likeness.Verdict {
 	if known, ok := neighbours.Cosine(&c.items[a], &c.items[b]); ok {
 		cosine = float64(known)
 	}
-	verdict := likeness.Guess(c.text(a), c.text(b), cosine)
-	if verdict.Doubtful {
-		verdict.Reason += "; not certain, so read both"
-	}
-	return verdict
+	return likeness.Guess(c.text(a), c.text(b), cosine)
 }
 
 func (c *comparer) text(i int32) *likeness.Text {

@@ -24,7 +24,8 @@ func (c *comparer) clusters(relations []relation) ([]Suggestion, map[int32]int32
 		}
 	}
 	bestFirst := func(a, b int32) int {
-		return cmp.Or(first(!saysLess[a], !saysLess[b]), compareWorth(c.memories[a], c.memories[b]), int(a-b))
+		// Where a value has changed and changed back, only the latest copy outranks the one between.
+		return cmp.Or(first(!saysLess[a], !saysLess[b]), c.compareStanding(a, b), compareWorth(c.memories[a], c.memories[b]), int(a-b))
 	}
 	keeperOf := map[int32]int32{}
 	var found []Suggestion
@@ -32,7 +33,7 @@ func (c *comparer) clusters(relations []relation) ([]Suggestion, map[int32]int32
 		if _, taken := keeperOf[keeper]; taken {
 			continue
 		}
-		members, reason := c.grow(keeper, links, keeperOf)
+		members, verdict := c.grow(keeper, links, keeperOf)
 		if len(members) == 1 {
 			delete(keeperOf, keeper) // it may yet join a later one
 			continue
@@ -42,16 +43,18 @@ func (c *comparer) clusters(relations []relation) ([]Suggestion, map[int32]int32
 		for i, member := range members {
 			cluster[i] = c.memories[member]
 		}
+		reason := verdict.Reason
 		if len(cluster) > 2 {
 			reason = fmt.Sprintf("%s say one thing: %s", engine.Memories(len(cluster)), reason)
 		}
-		found = append(found, Suggest(Duplicate, reason, cluster...))
+		found = append(found, Suggest(Duplicate, reason, cluster...).doubted(doubtOf(verdict)))
 	}
 	slices.SortStableFunc(found, func(a, b Suggestion) int { return len(b.IDs) - len(a.IDs) })
 	return found, keeperOf
 }
 
-func (c *comparer) grow(keeper int32, links map[int32][]int32, keeperOf map[int32]int32) (members []int32, reason string) {
+// grow also returns the least sure of the verdicts.
+func (c *comparer) grow(keeper int32, links map[int32][]int32, keeperOf map[int32]int32) (members []int32, weakest likeness.Verdict) {
 	members, keeperOf[keeper] = []int32{keeper}, keeper
 	tried := map[int32]bool{}
 	for next := 0; next < len(members); next++ {
@@ -67,11 +70,21 @@ func (c *comparer) grow(keeper int32, links map[int32][]int32, keeperOf map[int3
 			// The keeper must have every detail, and it takes on the others' reach, which its own details must not.
 			verdict := c.compare(keeper, other)
 			if widened := verdict.Adds[0] && !reaches(a, b); verdict.Kind == likeness.Same && !verdict.Adds[1] && !widened {
-				members, keeperOf[other], reason = append(members, other), keeper, verdict.Reason
+				members, keeperOf[other] = append(members, other), keeper
+				if !weakest.Doubtful {
+					weakest = verdict
+				}
 			}
 		}
 	}
-	return members, reason
+	return members, weakest
+}
+
+func doubtOf(verdict likeness.Verdict) string {
+	if verdict.Doubtful {
+		return "not certain, so read both"
+	}
+	return ""
 }
 
 // conflicts names the newer memory first, unless only the older is pinned. Copies of either side add no further conflict.
@@ -92,13 +105,18 @@ func (c *comparer) conflicts(relations []relation, keeperOf map[int32]int32) []S
 		if keep == drop || c.compare(keep, drop).Kind != likeness.Conflict {
 			keep, drop = r.Pair[0], r.Pair[1]
 		}
-		if compareStanding(c.memories[keep], c.memories[drop]) > 0 {
+		if cmp.Or(c.compareStanding(keep, drop), memory.Newest.Compare(c.memories[keep], c.memories[drop])) > 0 {
 			keep, drop = drop, keep
 		}
 		a, b := c.memories[keep], c.memories[drop]
 		if pair := (neighbours.Pair{min(keep, drop), max(keep, drop)}); !seen[pair] && meet(a, b) && !c.dismissed.together(Conflict, a.ID, b.ID) {
 			seen[pair] = true
-			found = append(found, Suggest(Conflict, c.compare(keep, drop).Reason, a, b))
+			verdict := c.compare(keep, drop)
+			doubt := doubtOf(verdict)
+			if !reaches(a, b) || !reaches(b, a) {
+				doubt = "one may be a project's exception, so read both"
+			}
+			found = append(found, Suggest(Conflict, verdict.Reason, a, b).doubted(doubt))
 		}
 	}
 	return found
@@ -117,7 +135,6 @@ func reaches(a, b *memory.Memory) bool {
 // compareWorth puts first the duplicate that is best kept.
 func compareWorth(a, b *memory.Memory) int {
 	return cmp.Or(
-		first(a.Pinned, b.Pinned),
 		first(a.Project() == "", b.Project() == ""),
 		first(a.AuthorType == memory.Human, b.AuthorType == memory.Human),
 		memory.MostUsed.Compare(a, b),
@@ -127,8 +144,8 @@ func compareWorth(a, b *memory.Memory) int {
 }
 
 // compareStanding puts first the side of a conflict that is more likely true now.
-func compareStanding(a, b *memory.Memory) int {
-	return cmp.Or(first(a.Pinned, b.Pinned), memory.Newest.Compare(a, b))
+func (c *comparer) compareStanding(a, b int32) int {
+	return cmp.Or(first(c.memories[a].Pinned, c.memories[b].Pinned), c.statedAt[b].Compare(c.statedAt[a]))
 }
 
 func first(a, b bool) int {

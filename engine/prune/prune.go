@@ -60,6 +60,8 @@ type Suggestion struct {
 	Kind   Kind     `json:"kind"`
 	IDs    []string `json:"ids"`
 	Reason string   `json:"reason"`
+	// Uncertain marks one that is for a person to read, and not to accept in bulk.
+	Uncertain bool `json:"uncertain,omitempty"`
 	// Memories goes with IDs. Of duplicates and of a conflict, the first is the one to keep.
 	Memories []*memory.Memory `json:"-"`
 }
@@ -73,9 +75,24 @@ func Suggest(kind Kind, reason string, memories ...*memory.Memory) Suggestion {
 	return s
 }
 
+// doubted returns the suggestion marked as uncertain, if there is a doubt.
+func (s Suggestion) doubted(doubt string) Suggestion {
+	if doubt != "" {
+		s.Uncertain, s.Reason = true, s.Reason+"; "+doubt
+	}
+	return s
+}
+
 // Keeping returns the suggestion with another of its memories as the one to keep.
 func (s Suggestion) Keeping(index int) Suggestion {
-	return Suggest(s.Kind, s.Reason, slices.Concat(s.Memories[index:index+1], s.Memories[:index], s.Memories[index+1:])...)
+	turned := Suggest(s.Kind, s.Reason, slices.Concat(s.Memories[index:], s.Memories[:index])...)
+	turned.Uncertain = s.Uncertain
+	return turned
+}
+
+// Certain leaves out the uncertain suggestions.
+func Certain(suggestions []Suggestion) []Suggestion {
+	return slices.DeleteFunc(slices.Clone(suggestions), func(s Suggestion) bool { return s.Uncertain })
 }
 
 // OfKind picks the suggestions of one kind.
@@ -106,15 +123,17 @@ func Scan(ctx context.Context, e *engine.Engine, memories []*memory.Memory, prog
 		return Report{}, err
 	}
 	live := slices.DeleteFunc(slices.Clone(memories), func(m *memory.Memory) bool { return m.Forgotten })
+	superseded := supersededAmong(ctx, e, live)
+	current := slices.DeleteFunc(slices.Clone(live), func(m *memory.Memory) bool { return superseded[m] || m.Expired(e.Now()) })
 	var report Report
 	var singles, alike []Suggestion
 	tasks, taskCtx := task.WithContext(ctx)
 	tasks.Go(func() (err error) {
-		singles, err = judgeEach(taskCtx, live, e.Now(), neverUsed(e.Store))
+		singles, err = judgeEach(taskCtx, live, superseded, e.Now(), neverUsed(e.Store))
 		return err
 	})
 	tasks.Go(func() (err error) {
-		alike, report.Notice, err = findAlike(taskCtx, e, live, dismissed, progress)
+		alike, report.Notice, err = findAlike(taskCtx, e, current, dismissed, progress)
 		return err
 	})
 	if err := tasks.Wait(); err != nil {
@@ -122,18 +141,38 @@ func Scan(ctx context.Context, e *engine.Engine, memories []*memory.Memory, prog
 	}
 	retired, err := keepRetired(ctx, e, memories)
 	singles = slices.DeleteFunc(append(singles, retired...), func(s Suggestion) bool { return dismissed.has(s.Kind, s.IDs[0]) })
-	report.Suggestions = slices.Concat(alike, withoutSpares(singles, alike))
+	report.Suggestions = slices.Concat(alike, withoutDuplicates(singles, alike))
 	slices.SortStableFunc(report.Suggestions, func(a, b Suggestion) int { return slices.Index(Kinds, a.Kind) - slices.Index(Kinds, b.Kind) })
 	return report, err
 }
 
-// withoutSpares drops what would be suggested twice: a spare duplicate need not be called stale as well.
-func withoutSpares(singles, alike []Suggestion) []Suggestion {
-	spare := map[string]bool{}
-	for _, s := range alike {
-		for _, id := range s.IDs[1:] {
-			spare[id] = spare[id] || s.Kind == Duplicate
+// supersededAmong returns the memories that another still replaces.
+func supersededAmong(ctx context.Context, e *engine.Engine, live []*memory.Memory) map[*memory.Memory]bool {
+	isLive := make(map[string]bool, len(live))
+	for _, m := range live {
+		isLive[m.ID] = true
+	}
+	found := map[*memory.Memory]bool{}
+	for _, m := range live {
+		if id := m.SupersededBy(); isLive[id] {
+			found[m] = true
+		} else if _, superseded := e.Successor(ctx, m); superseded {
+			found[m] = true
 		}
 	}
-	return slices.DeleteFunc(singles, func(s Suggestion) bool { return s.Kind == Stale && spare[s.IDs[0]] })
+	return found
+}
+
+// withoutDuplicates calls no spare duplicate stale as well, nor the one to keep unless all its copies are.
+func withoutDuplicates(singles, alike []Suggestion) []Suggestion {
+	stale, exempt := map[string]bool{}, map[string]bool{}
+	for _, s := range OfKind(singles, Stale) {
+		stale[s.IDs[0]] = true
+	}
+	for _, s := range OfKind(alike, Duplicate) {
+		for _, spare := range s.IDs[1:] {
+			exempt[spare], exempt[s.IDs[0]] = true, exempt[s.IDs[0]] || !stale[spare]
+		}
+	}
+	return slices.DeleteFunc(singles, func(s Suggestion) bool { return s.Kind == Stale && exempt[s.IDs[0]] })
 }

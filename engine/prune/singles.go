@@ -22,7 +22,7 @@ const (
 )
 
 // judgeEach finds what is wrong with a memory by itself.
-func judgeEach(ctx context.Context, memories []*memory.Memory, now time.Time, unused string) ([]Suggestion, error) {
+func judgeEach(ctx context.Context, memories []*memory.Memory, superseded map[*memory.Memory]bool, now time.Time, unused string) ([]Suggestion, error) {
 	var found []Suggestion
 	for _, m := range memories {
 		if err := ctx.Err(); err != nil {
@@ -31,7 +31,7 @@ func judgeEach(ctx context.Context, memories []*memory.Memory, now time.Time, un
 		if reason := secretsIn(m); reason != "" {
 			found = append(found, Suggest(Secret, reason, m))
 		}
-		if kind, reason := whyForget(m, now, unused); kind != "" {
+		if kind, reason := whyForget(m, superseded[m], now, unused); kind != "" {
 			found = append(found, Suggest(kind, reason, m))
 		}
 	}
@@ -63,7 +63,7 @@ func neverUsed(store memory.Store) string {
 	return "never injected or read through tilik on this machine; others may use it"
 }
 
-func whyForget(m *memory.Memory, now time.Time, unused string) (Kind, string) {
+func whyForget(m *memory.Memory, superseded bool, now time.Time, unused string) (Kind, string) {
 	if at, ok := m.ExpiresAt(); ok && m.Expired(now) {
 		return Expired, "expired on " + at.Format(time.DateOnly)
 	}
@@ -73,8 +73,8 @@ func whyForget(m *memory.Memory, now time.Time, unused string) (Kind, string) {
 	if reason, isJunk := judge.Junk(m.Content); isJunk {
 		return Junk, reason
 	}
-	if newer := m.SupersededBy(); newer != "" {
-		return Stale, "superseded by " + memory.ShortID(newer) + ", so it is never injected"
+	if superseded {
+		return Stale, "superseded by " + memory.ShortID(m.SupersededBy()) + ", so it is never injected"
 	}
 	if age := now.Sub(m.CreatedAt); age > StaleAfter && m.Use() == 0 && !m.CreatedAt.IsZero() {
 		return Stale, fmt.Sprintf("saved %d days ago, and %s", age/day, unused)

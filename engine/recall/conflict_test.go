@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"tilik/engine"
 	"tilik/engine/prune"
 	"tilik/internal/testenv/enginetest"
 	"tilik/memory"
@@ -15,7 +16,7 @@ const otherPortFact = "The staging database listens on port 5433."
 
 func TestAPinnedMemoryComesBesideANewerOneThatConflicts(t *testing.T) {
 	e := enginetest.New(t)
-	saved, err := e.Save(t.Context(), memory.Memory{Content: portFact, Tags: []string{"project:shop"}, Pinned: true, CreatedAt: e.Now().AddDate(0, 0, -30)})
+	_, err := e.Save(t.Context(), memory.Memory{Content: portFact, Tags: []string{"project:shop"}, Pinned: true, CreatedAt: e.Now().AddDate(0, 0, -30)})
 	require.NoError(t, err)
 	newer := saveAged(t, e, otherPortFact, 2, "")
 
@@ -25,10 +26,30 @@ func TestAPinnedMemoryComesBesideANewerOneThatConflicts(t *testing.T) {
 
 	e.Settings.Recall.Limit = 1
 	assert.Equal(t, []string{portFact}, kept(preview(t, e, portPrompt)), "the pin wins the only place")
+}
 
-	e.Settings.Recall.Limit = 5
-	saveAged(t, e, "The staging database listens on port 6000.", 1, memory.Metadata("").With(memory.KeySupersedes, saved.Memory.ID))
-	assert.NotContains(t, kept(preview(t, e, portPrompt)), portFact, "a correction that names it still replaces it")
+func TestTheUserOverrulesAContradiction(t *testing.T) {
+	for name, overrule := range map[string]func(*memory.Memory){
+		"by a pin":     func(m *memory.Memory) { m.Pinned = true },
+		"by an edit":   func(m *memory.Memory) { m.Content = "The staging database listens on port 6000." },
+		"by a trigger": func(m *memory.Memory) { m.AddTags("trigger:staging"); m.Metadata = "" },
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := enginetest.New(t)
+			change := func(m memory.Memory, change func(*memory.Memory)) memory.Memory {
+				outcome, err := e.Commit(t.Context(), engine.Each("change {}", []memory.Memory{m}, change))
+				require.NoError(t, err)
+				return outcome.Changes[0].After
+			}
+			old := saveAged(t, e, portFact, 30, "")
+			newer := saveAged(t, e, otherPortFact, 2, memory.Metadata("").With(memory.KeySupersedes, old.ID))
+			old = change(old, func(m *memory.Memory) { m.Metadata = m.Metadata.With(memory.KeySupersededBy, newer.ID) })
+			require.Equal(t, []string{otherPortFact}, kept(preview(t, e, portPrompt)))
+
+			old = change(old, overrule)
+			assert.Contains(t, kept(preview(t, e, portPrompt)), old.Content)
+		})
+	}
 }
 
 func TestAConflictThatTheUserLetStandComesWhole(t *testing.T) {

@@ -142,7 +142,8 @@ func run(ctx context.Context, e *engine.Engine, p *prompt, project string, held 
 	weighing := scale{prompt: p, project: project, texts: texts{}, now: e.Now(), localModel: localModel}
 	candidates := addTriggered(weighing.weigh(found), triggered, p, project)
 	s := selection{settings: settings, now: weighing.now, texts: weighing.texts, held: held(), candidates: candidates}
-	s.successor = func(m *memory.Memory) (*memory.Memory, bool) { return Successor(ctx, e, m) }
+	s.successor = func(m *memory.Memory) (*memory.Memory, bool) { return e.Successor(ctx, m) }
+	s.statedAt = func(m *memory.Memory) time.Time { return e.StatedAt(ctx, m) }
 	s.keptBoth = func(a, b string) bool {
 		both, err := e.Journal.KeptBoth(ctx, a, b)
 		return both || err != nil // in doubt, hide nothing
@@ -156,23 +157,6 @@ func run(ctx context.Context, e *engine.Engine, p *prompt, project string, held 
 		result.Dropped = append(result.Dropped, *c)
 	}
 	return result, nil
-}
-
-// Successor reports whether a memory is superseded, and by which if that can be read.
-// Forgetting a correction brings back the memory that it replaced.
-func Successor(ctx context.Context, e *engine.Engine, m *memory.Memory) (next *memory.Memory, superseded bool) {
-	id := m.SupersededBy()
-	if id == "" {
-		return nil, false
-	}
-	successor, err := e.Get(ctx, id)
-	switch {
-	case err != nil:
-		return nil, true
-	case successor.Forgotten:
-		return nil, false
-	}
-	return &successor, true
 }
 
 // gather asks the store for its candidates and for the memories with a trigger in the prompt.

@@ -30,6 +30,7 @@ type selection struct {
 	held       []journal.Injection // what the conversation has already
 	candidates []*Candidate
 	successor  func(*memory.Memory) (next *memory.Memory, superseded bool)
+	statedAt   func(*memory.Memory) time.Time
 	keptBoth   func(a, b string) bool // the user saw their conflict in prune, and let it stand
 
 	kept    []*Candidate
@@ -81,8 +82,8 @@ func (s *selection) offer(c *Candidate, reason string) (answered bool) {
 	}
 	newer, why := s.replacement(c)
 	if why == "" {
-		if newer, why = s.contradiction(c); why != "" && c.Memory.Pinned {
-			s.keepPinned(c, newer, reason+"; pinned, so it stays although "+why)
+		if newer, why = s.contradiction(c); why != "" && (c.Memory.Pinned || c.trigger != "") {
+			s.keepBeside(c, newer, reason, why)
 			return true
 		}
 	}
@@ -97,11 +98,15 @@ func (s *selection) offer(c *Candidate, reason string) (answered bool) {
 	return slices.Contains(s.kept, newer) || s.offer(newer, fmt.Sprintf("corrects %s, which fits the prompt", shortID(c.Memory.ID)))
 }
 
-// keepPinned gives the agent both sides, since a guess at a conflict must not overrule the user's pin.
-func (s *selection) keepPinned(c, newer *Candidate, reason string) {
-	s.keep(c, reason, "pinned", "may conflict with the newer "+shortID(newer.Memory.ID))
+// keepBeside gives the agent both sides, since a guess at a conflict must not overrule the user's pin or trigger.
+func (s *selection) keepBeside(c, newer *Candidate, reason, conflict string) {
+	mark := "triggered"
+	if c.Memory.Pinned {
+		mark = "pinned"
+	}
+	s.keep(c, reason+"; "+mark+", so it stays although "+conflict, mark, "may conflict with the newer "+shortID(newer.Memory.ID))
 	if !newer.replaced && !slices.Contains(s.kept, newer) {
-		s.offer(newer, fmt.Sprintf("contradicts the pinned %s, which fits the prompt", shortID(c.Memory.ID)))
+		s.offer(newer, fmt.Sprintf("contradicts the %s %s, which fits the prompt", mark, shortID(c.Memory.ID)))
 	}
 }
 
@@ -118,7 +123,7 @@ func (s *selection) whyExpired(c *Candidate) string {
 func (s *selection) replacement(c *Candidate) (newer *Candidate, why string) {
 	next, superseded := s.successor(&c.Memory)
 	if !superseded {
-		return s.correction(c)
+		return nil, ""
 	}
 	why = "superseded by " + shortID(c.Memory.SupersededBy())
 	if next == nil || next.Namespace != c.Memory.Namespace || !next.InScope(c.Memory.Project()) {
@@ -150,22 +155,18 @@ func (s *selection) newerThan(c *Candidate) []*Candidate {
 	})
 }
 
-// correction finds a memory that was saved to supersede c.
-func (s *selection) correction(c *Candidate) (newer *Candidate, why string) {
-	for _, other := range s.newerThan(c) {
-		if other.Memory.Metadata.Get(memory.KeySupersedes).String() == c.Memory.ID {
-			return other, "corrected by " + shortID(other.Memory.ID)
-		}
-	}
-	return nil, ""
-}
-
-// contradiction finds a newer memory that conflicts with c, unless the user has said that both hold.
+// contradiction finds a newer memory that corrects c or conflicts with it, unless c was edited since or the user has said that both hold.
 func (s *selection) contradiction(c *Candidate) (newer *Candidate, why string) {
 	for _, other := range s.newerThan(c) {
-		verdict := s.texts.compare(c.Memory.Content, other.Memory.Content)
-		if verdict.Kind == likeness.Conflict && !s.keptBoth(c.Memory.ID, other.Memory.ID) {
-			return other, fmt.Sprintf("contradicted by the newer %s: %s", shortID(other.Memory.ID), safe.Line(verdict.Reason))
+		if other.Memory.Metadata.Get(memory.KeySupersedes).String() == c.Memory.ID {
+			why = "corrected by " + shortID(other.Memory.ID)
+		} else if verdict := s.texts.compare(c.Memory.Content, other.Memory.Content); verdict.Kind == likeness.Conflict {
+			why = fmt.Sprintf("contradicted by the newer %s: %s", shortID(other.Memory.ID), safe.Line(verdict.Reason))
+		} else {
+			continue
+		}
+		if !s.statedAt(&c.Memory).After(s.statedAt(&other.Memory)) && !s.keptBoth(c.Memory.ID, other.Memory.ID) {
+			return other, why
 		}
 	}
 	return nil, ""
@@ -201,12 +202,12 @@ func (s *selection) whyRepeat(c *Candidate) string {
 		if held.Text == text && held.ID == c.Memory.ID {
 			return "already injected in this conversation"
 		}
-		if held.ID != c.Memory.ID && len(s.held)-i <= heldChecked && s.texts.compare(text, held.Text).Kind == likeness.Same {
+		if held.ID != c.Memory.ID && len(s.held)-i <= heldChecked && s.texts.covers(held.Text, text) {
 			return fmt.Sprintf("says the same as %s, which this conversation has", shortID(held.ID))
 		}
 	}
 	for _, kept := range s.kept {
-		if s.texts.compare(text, kept.text).Kind == likeness.Same {
+		if s.texts.covers(kept.text, text) {
 			return "says the same as " + shortID(kept.Memory.ID)
 		}
 	}

@@ -8,7 +8,13 @@ const comparedBytes = 1500
 // texts compares texts, and analyses each at most once.
 type texts map[string]*likeness.Text
 
-func (t texts) compare(a, b string) likeness.Verdict {
+// compare returns only what is sure.
+func (t texts) compare(a, b string) likeness.Verdict { return t.guess(a, b).Sure() }
+
+// covers reports whether a surely says all that b does.
+func (t texts) covers(a, b string) bool { return t.guess(a, b).Covers() }
+
+func (t texts) guess(a, b string) likeness.Verdict {
 	if a == b {
 		return likeness.Verdict{Kind: likeness.Same}
 	}
@@ -20,5 +26,5 @@ func (t texts) compare(a, b string) likeness.Verdict {
 			t[text] = likeness.Analyse(text)
 		}
 	}
-	return likeness.Compare(t[a], t[b], likeness.NoCosine)
+	return likeness.Guess(t[a], t[b], likeness.NoCosine)
 }

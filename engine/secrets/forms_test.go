@@ -22,6 +22,9 @@ func forms() [][2]string {
 	return [][2]string{
 		{"machine api.example.com login bob password %s", chosen},
 		{"machine api.example.com\n  login bob\n  password %s", "plumtreeriver"},
+		{"Log in to Grafana with admin / %s.", "Tr0ub4dor-93x"},
+		{"The staging password was changed from %s to a new one.", chosen},
+		{"We rotated the database password from the default to %s.", chosen},
 		{"db.internal:5432:app:svc:%s", chosen},
 		{"- name: DB_PASSWORD\n  value: \"%s\"", chosen},
 		{`{"name": "API_TOKEN", "value": "%s"}`, random(32)},

@@ -18,9 +18,11 @@ func byKeyword(text string, at, end int) (Span, bool) {
 	case "creds", "credentials", "Credentials", "login", "Login":
 		return afterLogin(text, at, end)
 	case "in":
-		if hasAnySuffix(text[:at], "og ", "ogged ", "ign ", "igned ") && hasAnyPrefix(rest, " with ", " as ") {
-			return login(text, end+1+letter.run(rest[1:])+1, "/:", spoken)
+		if hasAnySuffix(text[:at], "og ", "ogged ", "ign ", "igned ") {
+			return afterLogIn(text, end)
 		}
+	case "from", "to":
+		return rotated(text, end)
 	case "auth", "HTTPBasicAuth", "BasicAuth", "SetBasicAuth", "basicAuth", "authenticate", "getConnection", "NetworkCredential", "PlainCredentials", "UsernamePasswordCredentials":
 		return lastArgument(text, end)
 	case "SecureString":
@@ -70,6 +72,27 @@ func afterLogin(text string, at, end int) (Span, bool) {
 		}
 	}
 	return Span{}, false
+}
+
+// afterLogIn matches the password in "log in with admin/...", also where a place is named between.
+func afterLogIn(text string, end int) (Span, bool) {
+	line, _, _ := strings.Cut(after(text, end), "\n")
+	for _, link := range []string{" with ", " as "} {
+		if place, _, found := strings.Cut(line, link); found && (place == "" || hasAnyPrefix(place, " to ", " at ", " on ") && strings.Count(place, " ") <= 4) {
+			return login(text, end+len(place)+len(link), "/:", spoken)
+		}
+	}
+	return Span{}, false
+}
+
+// rotated matches either value in "the password was changed from ... to ...".
+func rotated(text string, end int) (Span, bool) {
+	lead, _, isAChange := strings.Cut(before(text, end+1), " from ")
+	if !isAChange || !containsAny(lead, "hanged", "otated", "pdated", "eset") || !containsAny(lead, "assword", "assphrase") {
+		return Span{}, false
+	}
+	span, ok := secretValue(text, end+1, password, spoken)
+	return span, ok && looksChosen(text[span.Start:span.End])
 }
 
 // lastArgument matches the password in a call that takes it last, after a user's name.

@@ -8,8 +8,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"tilik/client"
+	"tilik/client/uteke"
 	"tilik/engine/transfer"
 	"tilik/internal/testenv/enginetest"
+	"tilik/internal/testenv/servers"
 	"tilik/memory"
 )
 
@@ -58,4 +61,23 @@ func TestCopyResumesAndListsWhatWasNotHeld(t *testing.T) {
 
 	_, err = transfer.Copy(t.Context(), from, from, filter, transfer.Options{})
 	assert.ErrorIs(t, err, memory.ErrInvalid)
+}
+
+func TestCopyKeepsLinksWhereTheServerGivesNewIDs(t *testing.T) {
+	server, err := uteke.New(client.Options{URL: servers.Uteke(t, servers.UtekeOptions{}).URL})
+	require.NoError(t, err)
+	from, to := enginetest.New(t), enginetest.On(t, server)
+	correction := enginetest.Save(t, from, "The default branch is main.")
+	_, err = from.Save(t.Context(), memory.Memory{Content: "We work on master.", Metadata: memory.Metadata("").With(memory.KeySupersededBy, correction.ID)})
+	require.NoError(t, err)
+
+	report, err := transfer.Copy(t.Context(), from, to, memory.Filter{}, transfer.Options{})
+	require.NoError(t, err)
+	assert.Equal(t, 2, report.Verified)
+	copied, err := to.List(t.Context(), memory.Filter{}, 0)
+	require.NoError(t, err)
+	byText := map[string]memory.Memory{copied[0].Content: copied[0], copied[1].Content: copied[1]}
+	old := byText["We work on master."]
+	assert.NotEqual(t, correction.ID, old.SupersededBy())
+	assert.Equal(t, byText[correction.Content].ID, old.SupersededBy())
 }

@@ -66,7 +66,7 @@ func Import(ctx context.Context, e *engine.Engine, rows []Row, options Options) 
 	if outcome.Left == 0 && len(outcome.Failed) > 0 {
 		err = nil // the report names each
 	}
-	return p.report, errors.Join(err, p.keepCounts(ctx, outcome.Changes))
+	return p.report, errors.Join(err, p.keepCounts(ctx, outcome.Changes), relink(ctx, e, outcome.Changes))
 }
 
 type plan struct {

@@ -31,7 +31,7 @@ func (r Row) Draw(s *shell.Shell, m *memory.Memory, width int) []string {
 	t := s.Theme
 	kind, project := t.Type(m.Type).Render(s.Line(m.Type)), ""
 	if r.Project {
-		project = t.Project.Render(s.Line(m.Project()))
+		project = t.Project.Render(s.Line(strings.Join(m.Projects(), ", ")))
 	}
 	at := m.CreatedAt
 	if m.Forgotten && !m.ForgottenAt.IsZero() {

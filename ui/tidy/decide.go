@@ -64,7 +64,7 @@ func suggestions(rows []row) []prune.Suggestion {
 func (p *Screen) keepOther() {
 	current, _ := p.list.Current()
 	at := slices.IndexFunc(p.found, func(r row) bool { return r.id == current.id })
-	p.found[at].Suggestion = prune.Suggest(current.Kind, current.Reason, slices.Concat(current.Memories[1:], current.Memories[:1])...)
+	p.found[at].Suggestion = current.Keeping(1)
 	p.keepers[current.id] = current.IDs[1]
 	p.show(p.found)
 }
@@ -78,6 +78,11 @@ func (p *Screen) accept(rows []row, plan func([]prune.Suggestion) engine.Batch) 
 		return
 	}
 	all = slices.DeleteFunc(all, func(s prune.Suggestion) bool { return s.Kind == prune.Secret })
+	uncertain := len(all) - len(prune.Certain(all))
+	onlyUncertain := uncertain == len(all)
+	if !onlyUncertain {
+		all = prune.Certain(all)
+	}
 	do := func() {
 		p.list.Unmark()
 		p.s.Write(shell.Job{Title: "Pruning", Run: func(ctx context.Context, progress memory.Progress) (string, error) {
@@ -98,6 +103,11 @@ func (p *Screen) accept(rows []row, plan func([]prune.Suggestion) engine.Batch) 
 		if count := len(prune.OfKind(all, kind)); count > 0 {
 			fmt.Fprintf(&text, "%s: %s\n", p.s.Theme.Strong.Render(kind.Title()+" ("+engine.Number(count)+")"), kind.Remedy())
 		}
+	}
+	if onlyUncertain {
+		text.WriteString(p.s.Theme.Warn.Render("None of these is certain.") + "\n")
+	} else if uncertain > 0 {
+		text.WriteString(p.s.Theme.Muted.Render(engine.Plural(uncertain, "uncertain one is", "uncertain ones are")+" left for you to read.") + "\n")
 	}
 	if len(leaks) > 0 {
 		text.WriteString(p.s.Theme.Muted.Render("Secrets are left for a step of their own.") + "\n")
