@@ -85,6 +85,8 @@ func (s *shell) root() *cobra.Command {
 	flags.BoolVar(&s.json, "json", false, "print JSON")
 
 	s.addCommands(root)
+	tidyHelp(root)
+	completeValues(root)
 	return root
 }
 

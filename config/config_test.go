@@ -112,7 +112,7 @@ func TestMistakesAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		"\nstor = \"local\"":                     `line 2: "stor" is not a setting`,
 		"[stores.uteke]\ntoken = hunter2hunter2": "line 2",
-		"[recall]\nlimit = \"3\"":                "line 2: this setting does not take this string",
+		"[recall]\nlimit = \"3\"":                "line 2: recall.limit does not take this string",
 		`store = "nowhere"`:                      `no store named "nowhere"`,
 		"[recall]\nbudget = 50000":               "recall.budget is 50000",
 		"store = \"x\"\n[stores.x]\nurl = \"u\"": "stores.x.kind",

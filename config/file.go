@@ -71,7 +71,7 @@ func DecodeTOML(path, text string, into any) error {
 		line, _ := mistake.Position()
 		cause := strings.TrimPrefix(mistake.Error(), "toml: ")
 		if given, _, isWrongType := strings.Cut(strings.TrimPrefix(cause, "cannot decode TOML "), " into "); isWrongType {
-			cause = "this setting does not take this " + given + " (text goes in quotes; numbers, true and false do not)"
+			cause = strings.Join(mistake.Key(), ".") + " does not take this " + given + " (text goes in quotes; numbers, true and false do not)"
 		}
 		return fmt.Errorf("%s, line %d: %s; correct that line", path, line, cause)
 	}

@@ -87,13 +87,16 @@ func Load(flags Flags) (Settings, error) {
 		return s, err
 	}
 	s.file.applyTo(&s)
+	if err := s.validate(func(key, _ string) string { return s.Paths.Config + ": " + key }); err != nil {
+		return s, err
+	}
 	if err := applyEnvironment(&s); err != nil {
 		return s, err
 	}
 	s.Project = cmp.Or(flags.Project, s.Project)
 	s.Flags = flags
 	s.StoreNames = s.file.storeNames()
-	if err := s.validate(); err != nil {
+	if err := s.validate(func(key, variable string) string { return cmp.Or(variable, key) }); err != nil {
 		return s, err
 	}
 	if name := cmp.Or(flags.Store, StoreFromEnvironment(), s.file.Store); name != "" {

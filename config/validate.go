@@ -10,24 +10,24 @@ import (
 
 const minBudget = 500
 
-// validate checks the merged settings, and folds the case of those that name a choice.
-func (s *Settings) validate() error {
+// validate checks the settings, and folds the case of those that name a choice. name picks what an error calls one.
+func (s *Settings) validate(name func(key, variable string) string) error {
 	return errors.Join(
-		oneOf("recall.when", &s.Recall.When, RecallEveryTurn, RecallFirstTurn, RecallNever),
-		oneOf("UTEKE_TOOLS (tools)", &s.Tools, "auto", "direct", "off"),
-		oneOf("theme", &s.Theme, "auto", "dark", "light"),
-		between("UTEKE_RECALL_LIMIT (recall.limit)", s.Recall.Limit, 0, 100),
-		between("UTEKE_MIN_SCORE (recall.min_score)", s.Recall.MinScore, 0, 1),
-		between("recall.budget", s.Recall.Budget, minBudget, MaxBudget),
-		between("boot.budget", s.Recall.BootBudget, minBudget, MaxBudget),
-		between("TILIK_DEADLINE_MS (deadline_ms)", s.Deadline, 10*time.Millisecond, time.Minute),
+		oneOf(name("recall.when", ""), &s.Recall.When, RecallEveryTurn, RecallFirstTurn, RecallNever),
+		oneOf(name("tools", "UTEKE_TOOLS"), &s.Tools, "auto", "direct", "off"),
+		oneOf(name("theme", ""), &s.Theme, "auto", "dark", "light"),
+		between(name("recall.limit", "UTEKE_RECALL_LIMIT"), s.Recall.Limit, 0, 100),
+		between(name("recall.min_score", "UTEKE_MIN_SCORE"), s.Recall.MinScore, 0, 1),
+		between(name("recall.budget", ""), s.Recall.Budget, minBudget, MaxBudget),
+		between(name("boot.budget", ""), s.Recall.BootBudget, minBudget, MaxBudget),
+		between(name("deadline_ms", "TILIK_DEADLINE_MS"), s.Deadline, 10*time.Millisecond, time.Minute),
 	)
 }
 
 func oneOf(name string, value *string, choices ...string) error {
 	*value = strings.ToLower(*value)
 	if !slices.Contains(choices, *value) {
-		return fmt.Errorf("the setting %s is %q; use one of %s", name, *value, strings.Join(choices, ", "))
+		return fmt.Errorf("%s is %q; use one of %s", name, *value, strings.Join(choices, ", "))
 	}
 	return nil
 }
@@ -36,5 +36,5 @@ func between[T int | float64 | time.Duration](name string, value, low, high T) e
 	if value >= low && value <= high {
 		return nil
 	}
-	return fmt.Errorf("the setting %s is %v; use a value from %v to %v", name, value, low, high)
+	return fmt.Errorf("%s is %v; use a value from %v to %v", name, value, low, high)
 }

@@ -25,7 +25,7 @@ func Load(config map[string][]string) (Map, error) {
 		}
 	}
 	if problems = append(problems, m.clashes()...); len(problems) > 0 {
-		return Map{}, fmt.Errorf("in the config's [keys] table: %w", errors.Join(problems...))
+		return Map{}, fmt.Errorf("in the [keys] table: %w", errors.Join(problems...))
 	}
 	return m, nil
 }

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -105,7 +106,7 @@ func (f *Filter) setState(state string, want Want) error {
 	case state == "global" && want == Yes:
 		f.Project, f.NoProject = "", true
 	default:
-		return Errorf(ErrInvalid, "is:%.20s is not a filter; use is:pinned, is:auto, is:used, is:global or is:trash", state)
+		return Errorf(ErrInvalid, "there is no filter is:%.20s; use is:pinned, is:auto, is:used, is:global or is:trash", state)
 	}
 	return nil
 }
@@ -120,7 +121,11 @@ func parseMoment(text string, now time.Time) (time.Time, error) {
 	if span, ok := ParseSpan(text); ok {
 		return now.Add(-span), nil
 	}
-	return ParseTime(text)
+	at, err := ParseTime(text)
+	if err != nil {
+		err = fmt.Errorf("%w, or as an age such as 30d", err)
+	}
+	return at, err
 }
 
 // ParseSpan reads a length of time such as 12h, 30d, 6w, 3mo or 1y.

@@ -20,8 +20,9 @@ func (t *Theme) Markdown() ansi.StyleConfig {
 	link := color(p.cyan)
 	link.Underline = new(true)
 	styles := ansi.StyleConfig{
-		Heading:        block(heading),
-		BlockQuote:     ansi.StyleBlock{StylePrimitive: color(p.muted), Indent: new(uint(1)), IndentToken: new("│ ")},
+		Heading: block(heading),
+		// Glamour leaves two cells for a margin, and one for an indent.
+		BlockQuote:     ansi.StyleBlock{StylePrimitive: color(p.muted), Margin: new(uint(1)), IndentToken: new("│ ")},
 		List:           ansi.StyleList{LevelIndent: 2},
 		Item:           ansi.StylePrimitive{BlockPrefix: "• "},
 		Enumeration:    ansi.StylePrimitive{BlockPrefix: ". "},

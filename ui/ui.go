@@ -5,6 +5,7 @@ package ui
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -65,7 +66,7 @@ type Model struct {
 func New(ctx context.Context, a *app.App, zone *time.Location) (*Model, error) {
 	keys, err := keymap.Load(a.Settings.Keys)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s, %w", a.Settings.Paths.Config, err)
 	}
 	t, err := theme.Fixed(a.Settings.Theme)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 	"unsafe"
@@ -82,6 +83,7 @@ type parser struct {
 
 	replyID    string // Claude Code: the message that the reply's text belongs to
 	isSubagent bool   // Codex: nobody typed this conversation's prompts
+	recognised bool   // some record is of a known format
 	prompts    tree
 }
 
@@ -110,6 +112,10 @@ func (p *parser) readRecords(source io.Reader) (broken int, err error) {
 			p.finish()
 		}
 	}
+	// A file from an agent's own folder may just hold no turn yet.
+	if err == nil && !p.recognised && p.file.Agent == "" {
+		err = errors.New("it is no transcript of Claude Code, Codex, pi or omp, which have one JSON record on each line")
+	}
 	return p.broken, cmp.Or(p.err, err)
 }
 
@@ -123,7 +129,9 @@ func (p *parser) record(line []byte) {
 	}
 	// Most of a transcript is tool output that is never looked at, so it is not copied either. What is kept goes through own.
 	record := gjson.Parse(unsafe.String(&line[0], len(line)))
-	switch kind := record.Get("type").Str; kind {
+	kind := record.Get("type").Str
+	p.recognised = p.recognised || slices.Contains([]string{"user", "assistant", "session_meta", "event_msg", "session", "message"}, kind)
+	switch kind {
 	case "user", "assistant":
 		p.claude(kind, record)
 	case "session_meta", "turn_context", "event_msg":

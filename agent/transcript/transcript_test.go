@@ -114,6 +114,12 @@ func TestFind(t *testing.T) {
 	assert.Equal(t, want, got)
 }
 
+func TestANamedFileOfAnotherKindIsRefused(t *testing.T) {
+	path := write(t, filepath.Join(t.TempDir(), "export.jsonl"), `{"type":"fact","content":"Tabs."}`)
+	_, err := transcript.Read(t.Context(), transcript.File{Path: path}, func(int) {}, func(transcript.Turn) error { return nil })
+	assert.ErrorContains(t, err, "no transcript")
+}
+
 func FuzzRead(f *testing.F) {
 	for name := range samples {
 		f.Add(sample(f, name))
@@ -122,10 +128,12 @@ func FuzzRead(f *testing.F) {
 	folder := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, name := range []string{"a.jsonl", "MEMORY.md"} {
-			turns, _ := read(t, write(t, filepath.Join(folder, name), text))
-			for _, turn := range turns {
+			file := transcript.File{Path: write(t, filepath.Join(folder, name), text), Agent: "pi"}
+			_, err := transcript.Read(t.Context(), file, func(int) {}, func(turn transcript.Turn) error {
 				require.NotEmpty(t, strings.TrimSpace(turn.Assistant))
-			}
+				return nil
+			})
+			require.NoError(t, err)
 		}
 	})
 }

@@ -19,6 +19,7 @@ const (
 type contents struct {
 	pinned, expiring, recent, focus []*memory.Memory
 	triggers                        map[string][]string // the short ids that each word brings
+	contradicted                    map[string]string   // by id, that of the newer memory
 }
 
 // arrange takes memories newest first.

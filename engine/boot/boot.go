@@ -3,6 +3,7 @@ package boot
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"tilik/engine"
@@ -31,7 +32,9 @@ func Preview(ctx context.Context, e *engine.Engine, project string) (Briefing, e
 	if err != nil {
 		return Briefing{}, err
 	}
-	briefing := write(arrange(memories, e.Now()), project, warnings, e.Settings.Recall.BootBudget)
+	parts := arrange(memories, e.Now())
+	parts.contradicted = recall.Contradicted(ctx, e, slices.Concat(parts.recent, parts.focus[:min(len(parts.focus), listLength)]))
+	briefing := write(parts, project, warnings, e.Settings.Recall.BootBudget)
 	briefing.survey = g.survey
 	return briefing, nil
 }

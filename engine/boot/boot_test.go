@@ -41,7 +41,7 @@ func filled(t *testing.T) *engine.Engine {
 	add(1, memory.Memory{Content: "Expired.", Pinned: true, Metadata: `{"expires_at":"2026-06-01"}`})
 	add(1, memory.Memory{Content: "Superseded.", Metadata: `{"superseded_by":"id000001"}`})
 	for i := range 6 {
-		add(10+i, memory.Memory{Content: fmt.Sprintf("Recent %d.", i)}, "project:shop")
+		add(10+i, memory.Memory{Content: fmt.Sprintf("Recent note %d.", i)}, "project:shop")
 	}
 	for i := range 100 {
 		add(2, memory.Memory{Content: fmt.Sprintf("Foreign %d.", i), Pinned: i == 0}, "project:blog", "trigger:post")
@@ -57,17 +57,17 @@ Pinned:
 - [id000001, 2025-05-31, fact] Answer briefly.
 
 Most recent:
-- [id000007, 2026-06-10, fact] Recent 0.
-- [id000008, 2026-06-10, fact] Recent 1.
-- [id000009, 2026-06-10, fact] Recent 2.
-- [id000010, 2026-06-09, fact] Recent 3.
-- [id000011, 2026-06-09, fact] Recent 4.
+- [id000007, 2026-06-10, fact] Recent note 0.
+- [id000008, 2026-06-10, fact] Recent note 1.
+- [id000009, 2026-06-10, fact] Recent note 2.
+- [id000010, 2026-06-09, fact] Recent note 3.
+- [id000011, 2026-06-09, fact] Recent note 4.
 
 Expiring within 7 days:
 - [id000004, 2025-10-03, fact, expires 2026-06-12, read when: before merging] Code freeze.
 
 Current focus: also saved in the last 48 hours:
-- [id000012, 2026-06-09, fact] Recent 5.
+- [id000012, 2026-06-09, fact] Recent note 5.
 
 Triggers: words that bring a memory:
 - deploy: id000003
@@ -125,11 +125,19 @@ func TestTheBudgetHolds(t *testing.T) {
 		block := brief(t, e).Block
 		require.LessOrEqual(t, len(block), budget)
 		if budget > 2500 {
-			for _, part := range []string{"Fridays", "more left out", "Recent 0", "Code freeze", "deploy: "} {
+			for _, part := range []string{"Fridays", "more left out", "Recent note 0", "Code freeze", "deploy: "} {
 				require.Contains(t, block, part, budget)
 			}
 		}
 	}
+}
+
+func TestAContradictedMemoryIsMarked(t *testing.T) {
+	e := enginetest.New(t)
+	_, err := e.Save(t.Context(), memory.Memory{Content: "The database listens on port 5432.", CreatedAt: e.Now().Add(-time.Hour)})
+	require.NoError(t, err)
+	newer := enginetest.Save(t, e, "The database listens on port 5433.")
+	assert.Contains(t, brief(t, e).Block, "may conflict with the newer "+memory.ShortID(newer.ID)+"] The database listens on port 5432.")
 }
 
 func TestWhatWasGivenWholeIsNotRecalled(t *testing.T) {

@@ -87,7 +87,7 @@ func write(c contents, project string, warnings []string, budget int) Briefing {
 
 func shortLists(c contents) []list {
 	titles := func(heading string, memories []*memory.Memory) list {
-		return list{heading, len(memories), listLength, func(i, _ int) item { return titleItem(memories[i]) }}
+		return list{heading, len(memories), listLength, func(i, _ int) item { return titleItem(memories[i], c.contradicted[memories[i].ID]) }}
 	}
 	words := slices.Sorted(maps.Keys(c.triggers))
 	return []list{
@@ -146,12 +146,15 @@ func wholeItem(m *memory.Memory, left, all int) item {
 	return item{line: block.CutEntry(m, text, min(left, all/2), notes(m)...)}
 }
 
-func titleItem(m *memory.Memory) item {
-	text := strings.Join(strings.Fields(block.Content(m)), " ")
-	if len(text) <= titleBytes {
-		return item{block.Entry(m, text, notes(m)...), m}
+func titleItem(m *memory.Memory, contradictedBy string) item {
+	text, notes := strings.Join(strings.Fields(block.Content(m)), " "), notes(m)
+	if contradictedBy != "" {
+		notes = append(notes, "may conflict with the newer "+memory.ShortID(contradictedBy))
 	}
-	return item{line: block.Entry(m, block.Head(text, titleBytes)+"…", notes(m)...)}
+	if len(text) <= titleBytes {
+		return item{block.Entry(m, text, notes...), m}
+	}
+	return item{line: block.Entry(m, block.Head(text, titleBytes)+"…", notes...)}
 }
 
 func notes(m *memory.Memory) (notes []string) {

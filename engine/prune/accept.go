@@ -41,7 +41,7 @@ func plan(suggestions []Suggestion, mergeText bool) engine.Batch {
 
 func label(suggestions []Suggestion, mergeText bool) string {
 	if len(suggestions) == 0 || slices.ContainsFunc(suggestions, func(s Suggestion) bool { return s.Kind != suggestions[0].Kind }) {
-		return "prune {}"
+		return "accept " + engine.Plural(len(suggestions), "suggestion", "suggestions")
 	}
 	switch kind := suggestions[0].Kind; {
 	case kind == Duplicate && mergeText:

@@ -131,8 +131,7 @@ func count(ctx context.Context, e *engine.Engine, entry journal.Recall) error {
 }
 
 func run(ctx context.Context, e *engine.Engine, p *prompt, project string, held func() []journal.Injection) (Result, error) {
-	settings := e.Settings.Recall
-	result := Result{Budget: settings.Budget, Kept: []Candidate{}, Dropped: []Candidate{}}
+	result := Result{Budget: e.Settings.Recall.Budget, Kept: []Candidate{}, Dropped: []Candidate{}}
 	found, triggered, err := gather(ctx, e, p, project)
 	if err != nil {
 		return result, err
@@ -141,13 +140,8 @@ func run(ctx context.Context, e *engine.Engine, p *prompt, project string, held 
 	_, localModel := e.Store.(memory.VectorSource)
 	weighing := scale{prompt: p, project: project, texts: texts{}, now: e.Now(), localModel: localModel}
 	candidates := addTriggered(weighing.weigh(found), triggered, p, project)
-	s := selection{settings: settings, now: weighing.now, texts: weighing.texts, held: held(), candidates: candidates}
-	s.successor = func(m *memory.Memory) (*memory.Memory, bool) { return e.Successor(ctx, m) }
-	s.statedAt = func(m *memory.Memory) time.Time { return e.StatedAt(ctx, m) }
-	s.keptBoth = func(a, b string) bool {
-		both, err := e.Journal.KeptBoth(ctx, a, b)
-		return both || err != nil // in doubt, hide nothing
-	}
+	s := newSelection(ctx, e, weighing.texts)
+	s.held, s.candidates = held(), candidates
 	s.choose()
 	result.Block = s.block()
 	for _, c := range s.kept {

@@ -2,12 +2,14 @@ package recall
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"tilik/config"
+	"tilik/engine"
 	"tilik/engine/block"
 	"tilik/engine/journal"
 	"tilik/engine/likeness"
@@ -35,6 +37,18 @@ type selection struct {
 
 	kept    []*Candidate
 	entries strings.Builder
+}
+
+func newSelection(ctx context.Context, e *engine.Engine, known texts) *selection {
+	return &selection{
+		settings: e.Settings.Recall, now: e.Now(), texts: known,
+		successor: func(m *memory.Memory) (*memory.Memory, bool) { return e.Successor(ctx, m) },
+		statedAt:  func(m *memory.Memory) time.Time { return e.StatedAt(ctx, m) },
+		keptBoth: func(a, b string) bool {
+			both, err := e.Journal.KeptBoth(ctx, a, b)
+			return both || err != nil // in doubt, hide nothing
+		},
+	}
 }
 
 func (s *selection) choose() {

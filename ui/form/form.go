@@ -133,9 +133,8 @@ func (f *form) Actions() []keymap.Action {
 	if f.isNew() {
 		actions = append(actions, keymap.UseSimilar.Do(f.chooseSimilar).Unless(keymap.If(len(f.similar.hits) == 0, "No memory is like this one")))
 	}
-	if !f.resumed.IsZero() {
-		actions = append(actions, keymap.Clear.Do(f.discard).As("discard draft"))
-	}
+	// Many take this key for "cut", which must not lose what was just typed.
+	actions = append(actions, keymap.Clear.Do(f.discard).As("discard draft").Unless(keymap.If(f.resumed.IsZero(), "Only a draft that was brought back can be discarded")))
 	return append(actions, keymap.BoxEditor.Do(func() {
 		inEditor(f.s, f.value(), func(text string) {
 			f.setText(safe.Inert(text))

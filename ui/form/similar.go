@@ -26,19 +26,21 @@ const (
 type similar struct {
 	series shell.Latest
 	hits   []search.Hit
+	failed bool
 }
 
 func (f *form) lookForSimilar() {
 	text := f.value()
 	if !f.isNew() || len(strings.TrimSpace(text)) < leastText {
 		f.similar.series.Drop()
-		f.similar.hits = nil
+		f.similar.hits, f.similar.failed = nil, false
 		return
 	}
 	request := search.Request{Text: text, Typing: true, Limit: mostSimilar}
 	f.s.AskAfter(&f.similar.series, similarPause, func(ctx context.Context) (search.Result, error) {
 		return f.s.Searcher.Search(ctx, request)
-	}, func(result search.Result, _ error) { // without them the form still works, and a save names the fault
+	}, func(result search.Result, err error) {
+		f.similar.failed = err != nil // the form still works, and a save names the fault
 		f.similar.hits = slices.DeleteFunc(result.Hits, func(hit search.Hit) bool { return hit.Similarity < leastSimilar })
 	})
 }
@@ -53,7 +55,9 @@ func (f *form) drawSimilar(width int) []string {
 	for _, hit := range f.similar.hits {
 		lines = append(lines, widget.Ends(widget.Similarity(t, hit.Similarity)+" "+f.s.Title(&hit.Memory), t.Project.Render(f.s.Line(hit.Memory.Project())), width))
 	}
-	if len(lines) == 1 {
+	if f.similar.failed {
+		lines = append(lines, t.Hint.Render("The store could not be searched"))
+	} else if len(lines) == 1 {
 		lines = append(lines, t.Hint.Render("None so far"))
 	}
 	return widget.Fill(lines, width, mostSimilar+1)

@@ -8,6 +8,7 @@ import (
 
 	"tilik/engine"
 	"tilik/engine/prune"
+	"tilik/engine/safe"
 	"tilik/keymap"
 	"tilik/memory"
 	"tilik/ui/dialog"
@@ -91,7 +92,7 @@ func (p *Screen) accept(rows []row, plan func([]prune.Suggestion) engine.Batch) 
 			if len(outcome.Changes) == 0 {
 				return "", err
 			}
-			return p.s.Undoable(tell(outcome.Changes)), err
+			return p.s.Undoable(tell(all, outcome.Changes)), err
 		}})
 	}
 	if len(rows) == 1 {
@@ -116,7 +117,18 @@ func (p *Screen) accept(rows []row, plan func([]prune.Suggestion) engine.Batch) 
 }
 
 // tell words what a prune did.
-func tell(changes []memory.Change) string {
+func tell(accepted []prune.Suggestion, changes []memory.Change) string {
+	// The two sides of a pair mostly begin alike, so a title would not say which went.
+	if one := accepted[0]; len(accepted) == 1 && len(one.IDs) > 1 {
+		kept, others := safe.Line(memory.ShortID(one.IDs[0])), engine.Plural(len(one.IDs)-1, "copy", "copies")
+		switch {
+		case one.Kind == prune.Conflict:
+			return "Kept " + kept + ", which supersedes " + safe.Line(memory.ShortID(one.IDs[1]))
+		case changes[0].Op() == memory.OpUpdate && changes[0].Before.Content != changes[0].After.Content:
+			return "Merged " + others + " into " + kept
+		}
+		return "Kept " + kept + ", and forgot " + others
+	}
 	byOp := map[memory.Op][]memory.Change{}
 	for _, change := range changes {
 		byOp[change.Op()] = append(byOp[change.Op()], change)

@@ -15,8 +15,8 @@ const (
 	// A run of keys that each accept a suggestion causes one scan, after the last.
 	rescanPause = 700 * time.Millisecond
 	// Out of view, only a store that scans in a moment is scanned, for the number on the tab.
-	mostUnasked  = 20_000
-	unaskedEvery = 2 * time.Minute
+	mostUnasked   = 20_000
+	restPerMemory = 6 * time.Millisecond
 )
 
 type scanState int
@@ -45,28 +45,44 @@ func (p *Screen) Refresh() {
 	case p.state == unscanned:
 		p.scanAloud()
 	case p.state == scanned:
-		p.scanQuietly()
+		p.scanAfter(rescanPause)
 	}
 }
 
-// Recount keeps the number on the tab roughly right.
+// Recount keeps the number on the tab right, and the less promptly the more a scan costs.
 func (p *Screen) Recount() {
 	p.dropOutdated()
 	s := p.s
-	if p.state == unscanned || p.state == scanned {
-		cheap := s.State.Complete && s.State.Live <= mostUnasked && (!s.Remote() || p.state == scanned)
-		if cheap && (p.state == unscanned || s.Now().Sub(p.scannedAt) > unaskedEvery) {
-			p.scanQuietly()
-		}
+	cheap := s.State.Complete && s.State.Live <= mostUnasked && (!s.Remote() || p.state == scanned)
+	if cheap && (p.state == unscanned || p.state == scanned) {
+		due := p.scannedAt.Add(time.Duration(s.State.Live) * restPerMemory)
+		p.scanAfter(max(rescanPause, due.Sub(s.Now())))
 	}
 }
 
+// dropOutdated lets a conflict or a set of duplicates outlast a change that leaves its texts alone, such as winning another conflict.
 func (p *Screen) dropOutdated() {
-	outdated := func(m *memory.Memory) bool {
-		now := p.s.Catalog.Get(m.ID)
-		return now != m && (now == nil || now.Forgotten != m.Forgotten || !now.Same(m))
+	rows, changed := make([]row, 0, len(p.found)), false
+	for _, r := range p.found {
+		holds := true
+		for i, m := range r.Memories {
+			now := p.s.Catalog.Get(m.ID)
+			if now == m || now != nil && now.Forgotten == m.Forgotten && now.Same(m) {
+				continue
+			}
+			changed = true
+			if holds = holds && len(r.IDs) > 1 && now != nil && !now.Forgotten && now.Content == m.Content && now.Project() == m.Project(); holds {
+				r.Memories = slices.Clone(r.Memories)
+				r.Memories[i] = now
+			}
+		}
+		if holds {
+			rows = append(rows, r)
+		}
 	}
-	p.drop(func(r row) bool { return slices.ContainsFunc(r.Memories, outdated) })
+	if changed {
+		p.show(rows)
+	}
 }
 
 func (p *Screen) drop(gone func(row) bool) {
@@ -98,8 +114,8 @@ func (p *Screen) scanAloud() {
 	}
 }
 
-func (p *Screen) scanQuietly() {
-	p.s.AskAfter(&p.rescans, rescanPause, func(ctx context.Context) (prune.Report, error) { return p.scan(ctx, nil) }, p.scanEnded)
+func (p *Screen) scanAfter(pause time.Duration) {
+	p.s.AskAfter(&p.rescans, pause, func(ctx context.Context) (prune.Report, error) { return p.scan(ctx, nil) }, p.scanEnded)
 }
 
 func (p *Screen) scan(ctx context.Context, progress memory.Progress) (prune.Report, error) {

@@ -57,11 +57,25 @@ func TestFramesFitEveryWindow(t *testing.T) {
 func TestAConflictIsSettledEitherWay(t *testing.T) {
 	e := untidy(t, mixed[:2]...)
 	app := uitest.Start(t, e).Press("4").On("20 connections").Press("d").Shows("accepts the suggestion")
-	app.Press("a").Shows("Forgot “The pool holds 10", "Nothing to prune")
+	app.Press("a").Shows("Kept 0000000b, which supersedes 0000000a", "Nothing to prune")
 	assert.Equal(t, mixed[1:2], live(t, e))
 
 	app.Press("u").Wait(time.Second).Press("s").On("10 connections").Wait(time.Minute).On("10 connections").Press("a")
 	assert.Equal(t, mixed[:1], live(t, e))
+}
+
+func TestAWinnersOtherConflictStaysUnderTheCursor(t *testing.T) {
+	e := untidy(t, mixed[0], mixed[1], "The pool holds 30 connections.", mixed[7])
+	uitest.Start(t, e).Press("4").Press("a").Press("a")
+	assert.Contains(t, live(t, e), mixed[7])
+	assert.Len(t, live(t, e), 2)
+}
+
+func TestUncertainOnesAreLeftOutOfABulkAccept(t *testing.T) {
+	limits := []string{"Passwords must be at least 12 characters long.", "Passwords must be at most 64 characters long."}
+	e := untidy(t, append(limits, mixed[:2]...)...)
+	uitest.Start(t, e).Press("4").Press("ctrl+a").Press("a").Shows("1 uncertain one is left").Press("y")
+	assert.ElementsMatch(t, append(limits, mixed[1]), live(t, e))
 }
 
 func TestADismissalLastsAndCanBeUndone(t *testing.T) {

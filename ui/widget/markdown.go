@@ -15,14 +15,18 @@ import (
 const (
 	markdownBytes  = 12_000 // how much of a text is rendered; the rest is shown as typed
 	mostCodeBlocks = 40
+	star           = "\ue0f6"
 )
 
 // Markdown hides HTML, comments and link definitions, and decodes entities such as &#27; into control
-// characters. A reader must see all that an agent would, so those marks pass through in disguise.
+// characters. It also swallows the signs of __init__.py, a glob or a Windows path.
+// A reader must see all that an agent would, so those marks pass through in disguise.
 var (
 	entity    = regexp.MustCompile(`&(#?\w+;|#)`)
-	disguise  = strings.NewReplacer("<", "\ue0f1", "]:", "]\ue0f2", "](", "]\ue0f3")
-	reveal    = strings.NewReplacer("\ue0f0", "&", "\ue0f1", "<", "\ue0f2", ":", "\ue0f3", "(", "\x1b[0m", ansi.ResetStyle)
+	disguise  = strings.NewReplacer("<", "\ue0f1", "]:", "]\ue0f2", "](", "]\ue0f3", "_", "\ue0f4", `\`, "\ue0f5", "*", star)
+	starred   = regexp.MustCompile(`(^|[\s(])\x{e0f6}{1,2}[\pL\pN\x60]([^\x{e0f6}]*[^\x{e0f6}\s/])?\x{e0f6}{1,2}($|[\s.,:;)!?])`)
+	bullet    = regexp.MustCompile(`^([ \t>]*)\x{e0f6}( +[^\x{e0f6}\s])`)
+	reveal    = strings.NewReplacer("\ue0f0", "&", "\ue0f1", "<", "\ue0f2", ":", "\ue0f3", "(", "\ue0f4", "_", "\ue0f5", `\`, star, "*", "\x1b[0m", ansi.ResetStyle)
 	language  = regexp.MustCompile("(```|~~~) ?[\\w+#-]{1,16}")
 	nested    = regexp.MustCompile(`(?m)^[ \t]*((>|[-*+] |\d+[.)] )[ \t]*){7}|^[ \t]{40,}([-*+]|\d+[.)]) `)
 	costly    = regexp.MustCompile("(?m)```|~~~|    |\t|^[ *+-]*>|\\|.*\n")
@@ -100,7 +104,9 @@ func disguised(text string) string {
 	for line := range strings.Lines(entity.ReplaceAllString(strings.ReplaceAll(text, "\t", "    "), "\ue0f0$1")) {
 		fence := strings.HasPrefix(strings.TrimSpace(line), "```")
 		if fenced = fenced != fence; !fenced || fence {
-			line = disguise.Replace(line)
+			// Stars keep their meaning only where they plainly make a bullet or emphasis.
+			line = starred.ReplaceAllStringFunc(disguise.Replace(line), func(marked string) string { return strings.ReplaceAll(marked, star, "*") })
+			line = bullet.ReplaceAllString(line, "$1*$2")
 		}
 		out.WriteString(line)
 	}

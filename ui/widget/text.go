@@ -5,8 +5,6 @@ package widget
 import (
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -134,27 +132,5 @@ func Overlay(frame, block []string, x, y int) {
 		frame[y+i] = Fit(ansi.Truncate(under, x, ""), x) + ansi.ResetStyle + line + right
 	}
 }
-
-// ForOldTerminals keeps a line's width on a terminal that adds up code points, where the layout measured whole
-// characters. There ❤️ is one cell and not two, and 👩‍💻 four, so such emoji are padded or shown by their first part.
-func ForOldTerminals(line string) string {
-	if !strings.ContainsAny(line, "\ufe0f\u200d") && !strings.Contains(line, "\xf0\x9f") {
-		return line
-	}
-	const keycap = "\ufe0f\u20e3"
-	line = strings.ReplaceAll(line, keycap, spaces(Width("1"+keycap)-1))
-	var out strings.Builder
-	for state := ansi.NormalState; line != ""; {
-		part, width, size, next := ansi.DecodeSequence(line, state, nil)
-		if first, length := utf8.DecodeRuneInString(part); width == 2 && length < len(part) && !unicode.IsLetter(first) && !isFlag(first) {
-			part = string(first) + spaces(width-Width(string(first)))
-		}
-		out.WriteString(part)
-		line, state = line[size:], next
-	}
-	return out.String()
-}
-
-func isFlag(first rune) bool { return unicode.Is(unicode.Regional_Indicator, first) }
 
 func spaces(n int) string { return strings.Repeat(" ", max(0, n)) }

@@ -56,6 +56,10 @@ func FuzzMarkdown(f *testing.F) {
 
 func TestOldTerminalsKeepTheWidthOfEmoji(t *testing.T) {
 	assert.Equal(t, "\x1b[1m❤ 👩👍☕1 🇯🇵日\x1b[m", ForOldTerminals("\x1b[1m❤️👩‍💻👍🏽☕️1️⃣🇯🇵日\x1b[m"))
+	for _, width := range []int{6, 30} {
+		pane := "│" + Fit("नमस्ते किताब भाषा தமிழ் மொழி", width) + "│"
+		assert.Equal(t, 2*(width+2), cells(ForOldTerminals(pane+pane)))
+	}
 }
 
 func TestMarkdownHighlightsCode(t *testing.T) {
@@ -88,4 +92,20 @@ func TestPastedTextKeepsTabsAndLosesEscapes(t *testing.T) {
 	area := NewArea("", "")
 	area.Type(tea.PasteMsg{Content: "all:\r\n\tgo build\x1b[31m \u202e./..."})
 	assert.Equal(t, "all:\n\tgo build ./...", area.Value())
+}
+
+func TestMarkdownKeepsSignsThatAreNoEmphasis(t *testing.T) {
+	shown := func(text string, width int) []string {
+		return strings.Split(ansi.Strip(strings.Join(Markdown(theme.Mono(), text, width), "\n")), "\n")
+	}
+	for _, text := range []string{"Keep __init__.py empty", "Cron is */5 * * * * for src/**/*.ts or lib/**/*.js", `\\nas\builds\_tmp`, "2*3*4"} {
+		assert.Equal(t, []string{text}, shown(text, 100))
+	}
+	assert.Equal(t, []string{"• bold and slanted."}, shown("* **bold** and *slanted*.", 100))
+
+	for width := 20; width < 60; width++ {
+		for _, line := range shown("> "+strings.Repeat("nobody is around to watch it ", 6), width) {
+			assert.True(t, strings.HasPrefix(line, "│ "), "%d: %q", width, line)
+		}
+	}
 }

@@ -94,11 +94,12 @@ func (m *Model) judge(user, assistant string, injected []string, condenseSkipped
 	}
 	t.text = clip(secrets.Mask(t.text), MaxTakeaway)
 	j.Takeaway, j.Type, j.User.Chosen, j.Assistant.Chosen = t.text, cmp.Or(told.kind, m.kindOf(r)), spans(t.user), spans(t.reply)
-	if j.Verdict != Skip && !t.substantial {
+	switch byTheReply := j.Verdict == Save && told.verdict == ""; {
+	case j.Verdict != Skip && !t.substantial:
 		j.Verdict, j.Reason = Skip, "No sentence in it would stand on its own."
-	} else if j.Verdict == Save && told.verdict == "" && r.leansOnConversation(t.reply) {
+	case byTheReply && r.leansOnConversation(t.reply):
 		j.Verdict, j.Reason = Hold, "Unsure: it seems worth keeping, but may not make sense without the conversation."
-	} else if j.Verdict == Save && told.verdict == "" && onlyGuesses(t.reply) {
+	case byTheReply && onlyGuesses(t.reply):
 		j.Verdict, j.Reason = Hold, "Unsure: it seems worth keeping, but is worded as a guess."
 	}
 	return j
