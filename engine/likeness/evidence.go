@@ -48,3 +48,21 @@ func (s *side) specifics(own bool) (count int) {
 	}
 	return count
 }
+
+// shorter returns the text that has at most half the other's words, or nil.
+func (d *difference) shorter() *side {
+	switch a, b := len(d.a.bag), len(d.b.bag); {
+	case 2*a <= b:
+		return &d.a
+	case 2*b <= a:
+		return &d.b
+	}
+	return nil
+}
+
+func (d *difference) ofShorter(measure func(*side) float64) float64 {
+	if s := d.shorter(); s != nil {
+		return measure(s)
+	}
+	return 0
+}

@@ -20,6 +20,7 @@ const (
 	out
 	up
 	down
+	changing // it tells of a change, which a repeat may do too
 
 	allSigns  = limiting - 1
 	particles = out | up | down // they come and go when "set up" or "time out" is reworded
@@ -48,6 +49,8 @@ func readFinePrint(text string, pieces []piece) (found finePrint) {
 			}
 		case "some", "sometimes":
 			found |= partial
+		case "now", "longer", "anymore", "switched", "replaced", "raised", "lowered":
+			found |= changing
 		case "out":
 			found |= out
 		case "up":
@@ -62,7 +65,7 @@ func readFinePrint(text string, pieces []piece) (found finePrint) {
 func isDenying(word string) bool { return word == "not" || word == "never" }
 
 func (d *difference) finePrintDiffers() bool {
-	differs := d.a.finePrint ^ d.b.finePrint
+	differs := (d.a.finePrint ^ d.b.finePrint) &^ changing
 	isACopy := d.ownWords() <= 2 || d.editedOnce()
 	return differs&allSigns != 0 || differs != 0 && isACopy && (differs&^particles != 0 || d.ownWords() == 0) ||
 		d.a.startsWhere(&d.b) || d.b.startsWhere(&d.a)

@@ -32,7 +32,7 @@ func roleOf(before, p *piece, after string) role {
 		return contrast
 	case "never", "no", "dont", "doesnt", "didnt", "isnt", "arent", "wasnt", "werent", "cannot", "cant", "wont", "couldnt", "wouldnt",
 		"shouldnt", "mustnt", "hasnt", "havent", "nobody", "nothing", "none", "neither", "nor", "avoid", "avoids", "avoided", "avoiding",
-		"forbidden", "banned", "prohibited", "disallowed", "不", "没", "别", "勿", "禁", "未", "无":
+		"gone", "forbidden", "forbids", "banned", "bans", "prohibited", "disallowed", "不", "没", "别", "勿", "禁", "未", "无":
 		return negation
 	case "for":
 		return scoping
@@ -66,7 +66,7 @@ func roleInContext(before, p *piece, after string) (_ role, found bool) {
 	case "rejected", "abandoned", "ditched":
 		return negation, opensAVerdict
 	case "dropped", "removed":
-		return negation, before.folded == "we" || before.folded == "weve"
+		return negation, slices.Contains([]string{"we", "weve", "been"}, before.folded)
 	case "stop", "stopped", "quit":
 		return negation, strings.HasSuffix(after, "ing")
 	case "from":

@@ -53,6 +53,17 @@ var signals = [...]signal{
 	{"a name or number replaced", func(e *evidence) float64 { return when(e.replaced && e.middleIsSpecific(), 1) }},
 	{"one stretch replaced", func(e *evidence) float64 { return when(e.replaced, 1) }},
 	{"each has a name of its own", func(e *evidence) float64 { return when(e.names.found(), 1) }},
+	// A correction is often one sentence, and brings words of its own where a summary does not.
+	{"one is much shorter", func(e *evidence) float64 { return when(e.shorter() != nil, 1) }},
+	{"new words in the shorter", func(e *evidence) float64 {
+		return e.ofShorter(func(s *side) float64 { return 2 * ratio(len(s.own), len(s.tokens)) })
+	}},
+	{"a new value in the shorter", func(e *evidence) float64 {
+		return e.ofShorter(func(s *side) float64 { return when(s.specifics(true) > 0, 1) })
+	}},
+	{"the shorter turns a word round", func(e *evidence) float64 { return when(e.shorter() != nil && e.denial.words > 0, 1) }},
+	{"one speaks of a change", func(e *evidence) float64 { return when((e.a.finePrint^e.b.finePrint)&changing != 0, 1) }},
+	{"other fine print", func(e *evidence) float64 { return when(e.finePrintDiffers(), 1) }},
 	{"share denied", func(e *evidence) float64 { return ratio(e.denial.words, e.denial.words+e.ownWords()) }},
 	{"clause denied", func(e *evidence) float64 { return e.denial.clause }},
 	{"opening denied", func(e *evidence) float64 { return when(e.denial.opening, e.denial.clause) }},

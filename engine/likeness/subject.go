@@ -10,7 +10,8 @@ func (d *difference) apart() string {
 	if x, y := d.a.first(is(label)), d.b.first(is(label)); x != nil && y != nil {
 		return aboutDifferentThings(x, y)
 	}
-	if !d.isLong() && (d.a.narrowed() || d.b.narrowed()) {
+	// A summary leaves out labels along with the rest.
+	if short := d.shorter(); !d.isLong() && (d.a.narrowed() && short != &d.b || d.b.narrowed() && short != &d.a) {
 		return "one is about a special case"
 	}
 	if x, y := d.subjectSlot(); x != nil && d.fillOneTemplate(x, y) {
@@ -62,6 +63,9 @@ func (d *difference) subjectSlot() (x, y *token) {
 		// "Node 18 is required" and "answer in French" have a value where a subject might be.
 		if len(d.slots) == 1 && (x.kind == number && y.kind == number || d.tail == 0 && d.onlySlots()) {
 			break
+		}
+		if x.follows("with", "via", "using") && y.follows("with", "via", "using") {
+			continue // a means is no subject
 		}
 		if x.leading && y.leading || x.subject && y.subject && !d.isLong() || i == 0 && d.opensWithASlot() {
 			return x, y

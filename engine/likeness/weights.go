@@ -3,71 +3,83 @@
 package likeness
 
 var withModel = weights{
-	{0.59, 1.17},   // bias
-	{3.14, 2.11},   // cosine
-	{2.10, 0.93},   // low cosine of one value
-	{1.74, -0.38},  // overlap
-	{0.75, 1.93},   // share of the shorter
-	{0.89, 0.99},   // shared words
-	{1.59, 0.80},   // shared names and numbers
-	{-0.09, -0.47}, // own names and numbers
-	{2.18, -1.78},  // one has no word of its own
-	{-1.56, -1.23}, // a number that only one has
-	{-1.38, -0.50}, // other subject
-	{-0.31, -1.33}, // other subject and other value
-	{-0.15, -0.72}, // subject not mentioned
-	{-0.26, -0.36}, // other words at the start
-	{1.94, -2.04},  // words of their own
-	{-3.25, -0.20}, // boilerplate
-	{-0.77, -1.37}, // one word in common
-	{-1.18, 2.11},  // other value
-	{-2.13, 0.36},  // other number
-	{0.54, 1.48},   // rival
-	{-0.16, 1.85},  // rival name
-	{-1.42, -0.75}, // other name
-	{-0.72, -1.22}, // one word replaced
-	{-0.03, -4.36}, // unrelated names
-	{-0.82, 3.21},  // replaced after the same word
-	{-1.42, -0.31}, // a name or number replaced
-	{-2.48, 1.40},  // one stretch replaced
-	{-1.51, -0.63}, // each has a name of its own
-	{-1.90, 2.17},  // share denied
-	{0.29, 1.39},   // clause denied
-	{0.23, 0.72},   // opening denied
-	{-1.63, 1.81},  // denied by an edit
+	{1.31, 2.30},   // bias
+	{2.53, 1.59},   // cosine
+	{1.87, -0.06},  // low cosine of one value
+	{0.83, -1.16},  // overlap
+	{1.96, 1.87},   // share of the shorter
+	{1.81, 1.52},   // shared words
+	{1.44, 0.73},   // shared names and numbers
+	{-0.60, -0.86}, // own names and numbers
+	{1.14, -1.75},  // one has no word of its own
+	{-1.13, -0.81}, // a number that only one has
+	{-0.69, -1.59}, // other subject
+	{-0.39, -0.15}, // other subject and other value
+	{-0.18, -0.88}, // subject not mentioned
+	{-1.04, -0.41}, // other words at the start
+	{1.50, -1.83},  // words of their own
+	{-3.26, -1.81}, // boilerplate
+	{-0.37, -2.06}, // one word in common
+	{-1.02, 1.50},  // other value
+	{-2.39, 0.65},  // other number
+	{0.19, 1.19},   // rival
+	{-0.36, 2.64},  // rival name
+	{-1.91, -0.45}, // other name
+	{-0.97, -1.77}, // one word replaced
+	{-0.05, -3.98}, // unrelated names
+	{-0.81, 3.00},  // replaced after the same word
+	{-1.51, -0.18}, // a name or number replaced
+	{-2.99, 2.01},  // one stretch replaced
+	{-1.96, -0.77}, // each has a name of its own
+	{0.97, -0.04},  // one is much shorter
+	{-0.80, 3.05},  // new words in the shorter
+	{-0.62, -2.37}, // a new value in the shorter
+	{-0.54, -0.30}, // the shorter turns a word round
+	{1.46, 0.18},   // one speaks of a change
+	{-1.03, 0.02},  // other fine print
+	{-2.10, 1.99},  // share denied
+	{-0.24, 1.67},  // clause denied
+	{0.47, 0.02},   // opening denied
+	{-1.73, 1.96},  // denied by an edit
 }
 
 var byWords = weights{
-	{0.33, 0.61},   // bias
+	{0.83, 1.70},   // bias
 	{0.00, 0.00},   // cosine
 	{0.00, 0.00},   // low cosine of one value
-	{2.67, 0.09},   // overlap
-	{1.40, 2.41},   // share of the shorter
-	{1.65, 1.56},   // shared words
-	{2.20, 1.44},   // shared names and numbers
-	{-0.15, -0.40}, // own names and numbers
-	{1.23, -2.13},  // one has no word of its own
-	{-0.90, -1.08}, // a number that only one has
-	{-1.17, -0.66}, // other subject
-	{-0.34, -1.63}, // other subject and other value
-	{-1.21, -1.18}, // subject not mentioned
-	{-0.49, -0.40}, // other words at the start
-	{1.47, -1.93},  // words of their own
-	{-3.28, -0.86}, // boilerplate
-	{-0.63, -1.26}, // one word in common
-	{-1.02, 2.04},  // other value
-	{-1.69, 0.95},  // other number
-	{0.37, 1.24},   // rival
-	{-0.33, 1.44},  // rival name
-	{-1.66, -0.91}, // other name
-	{-0.64, -0.93}, // one word replaced
-	{-0.07, -4.31}, // unrelated names
-	{-1.02, 3.04},  // replaced after the same word
-	{-1.38, -0.05}, // a name or number replaced
-	{-2.48, 1.60},  // one stretch replaced
-	{-1.85, -1.16}, // each has a name of its own
-	{-1.92, 2.17},  // share denied
-	{0.75, 1.66},   // clause denied
-	{0.23, 0.81},   // opening denied
-	{-1.59, 1.82},  // denied by an edit
+	{2.20, -0.34},  // overlap
+	{2.11, 2.03},   // share of the shorter
+	{2.10, 1.82},   // shared words
+	{1.93, 1.24},   // shared names and numbers
+	{-0.41, -0.66}, // own names and numbers
+	{0.57, -1.94},  // one has no word of its own
+	{-0.92, -0.72}, // a number that only one has
+	{-0.59, -1.64}, // other subject
+	{-0.54, -0.54}, // other subject and other value
+	{-0.81, -1.07}, // subject not mentioned
+	{-1.13, -0.42}, // other words at the start
+	{1.30, -1.81},  // words of their own
+	{-3.36, -2.12}, // boilerplate
+	{-0.50, -2.25}, // one word in common
+	{-0.67, 1.61},  // other value
+	{-2.12, 1.05},  // other number
+	{0.06, 1.09},   // rival
+	{-0.71, 2.27},  // rival name
+	{-1.97, -0.64}, // other name
+	{-0.89, -1.60}, // one word replaced
+	{-0.08, -3.95}, // unrelated names
+	{-1.04, 2.72},  // replaced after the same word
+	{-1.44, -0.03}, // a name or number replaced
+	{-2.88, 2.07},  // one stretch replaced
+	{-2.36, -1.00}, // each has a name of its own
+	{1.08, -0.08},  // one is much shorter
+	{-0.73, 3.19},  // new words in the shorter
+	{-1.08, -2.66}, // a new value in the shorter
+	{-0.57, -0.14}, // the shorter turns a word round
+	{1.66, 0.29},   // one speaks of a change
+	{-0.88, 0.14},  // other fine print
+	{-1.97, 1.90},  // share denied
+	{-0.14, 1.76},  // clause denied
+	{0.26, -0.09},  // opening denied
+	{-1.66, 1.94},  // denied by an edit
 }
