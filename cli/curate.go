@@ -40,6 +40,9 @@ func (s *shell) bulk(cmd *cobra.Command, inTrash bool, plan planner) *cobra.Comm
 		if err != nil {
 			return err
 		}
+		if name := cmd.Name(); name == "forget" || name == "move" {
+			batch = batch.Within(picked.project)
+		}
 		return s.commit(ctx, a, batch, c, picked.byFilter)
 	})
 	return cmd
@@ -96,6 +99,7 @@ func undoCommand(s *shell) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			s.deliver(ctx, a)
 			return s.runBatch("Undone:", func(progress memory.Progress) (engine.Outcome, error) {
 				if step == 0 {
 					return a.Undo(ctx, progress, journal.Agent)

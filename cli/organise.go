@@ -109,7 +109,11 @@ func projectsCommand(s *shell) *cobra.Command {
 			Use: "rename OLD NEW", Aliases: []string{"merge", "join"}, Args: needs(2, 2),
 			Short: "Rename a project, or merge it into another; its repository follows",
 		}, false, func(a *app.App, all []*memory.Memory, args []string) (engine.Batch, error) {
-			return organise.RenameProject(a.Engine, all, args[0], args[1])
+			batch, err := organise.RenameProject(a.Engine, all, args[0], args[1])
+			if s.flags.Namespace != "" {
+				batch.Also = nil // the other namespaces keep the old name, so the repository must too
+			}
+			return batch, err
 		}),
 		&cobra.Command{
 			Use: "current", Short: "Show the working directory's project", Args: needs(0, 0),

@@ -55,7 +55,8 @@ func requoted(arg string) string {
 // selection is the memories that a command's arguments name.
 type selection struct {
 	memories []memory.Memory
-	byFilter bool // so the user has not seen which they are
+	byFilter bool   // so the user has not seen which they are
+	project  string // that the filter named
 }
 
 // pick reads arguments that are either ids or filter words. A filter looks in the trash if inTrash.
@@ -72,5 +73,5 @@ func (s *shell) pick(ctx context.Context, a *app.App, args []string, inTrash boo
 	}
 	filter.Trash = filter.Trash || inTrash
 	memories, err := a.List(ctx, filter, 0)
-	return selection{memories: memories, byFilter: true}, err
+	return selection{memories: memories, byFilter: true, project: filter.Project}, err
 }

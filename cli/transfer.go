@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tilik/app"
+	"tilik/client/uteke"
 	"tilik/engine"
 	"tilik/engine/transfer"
 	"tilik/memory"
@@ -60,15 +61,20 @@ func importCommand(s *shell) *cobra.Command {
 }
 
 func (s *shell) readRows(path string) ([]transfer.Row, []transfer.Rejection, error) {
-	if path == "-" {
-		return transfer.ReadRows(s.in)
+	source := s.in
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		defer file.Close()
+		source = file
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, nil, err
+	rows, bad, err := transfer.ReadRows(source)
+	for i := range rows {
+		rows[i].Memory = uteke.Unpack(rows[i].Memory)
 	}
-	defer file.Close()
-	return transfer.ReadRows(file)
+	return rows, bad, err
 }
 
 func writeImport(w io.Writer, report *transfer.Report, verb string) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"tilik/engine/journal"
 	"tilik/memory"
@@ -80,11 +81,22 @@ func absorb(twin, again *memory.Memory) {
 		return
 	}
 	twin.Pinned = twin.Pinned || again.Pinned
+	if again.Type != "" && again.Type != memory.DefaultType {
+		twin.Type = again.Type
+	}
+	if again.Importance != memory.DefaultImportance {
+		twin.Importance = again.Importance
+	}
 	twin.Metadata = twin.Metadata.Without(memory.KeySupersededBy)
 	if when := again.Metadata.Get(memory.KeyWhen); when.Exists() {
 		twin.Metadata = twin.Metadata.With(memory.KeyWhen, when.String())
 	}
-	if _, expires := twin.ExpiresAt(); expires {
+	byHand := again.AuthorType == memory.Human
+	if byHand && twin.AutoSaved() && !twin.Metadata.Get(memory.KeyReviewedAt).Exists() {
+		twin.Metadata = twin.Metadata.With(memory.KeyReviewedAt, again.CreatedAt.Format(time.RFC3339))
+	}
+	// An agent cannot make a lasting memory lapse by repeating it.
+	if _, expires := twin.ExpiresAt(); expires || byHand {
 		twin.Metadata = twin.Metadata.Without(memory.KeyExpiresAt)
 		if expiry := again.Metadata.Get(memory.KeyExpiresAt); expiry.Exists() {
 			twin.Metadata = twin.Metadata.With(memory.KeyExpiresAt, expiry.String())
@@ -137,6 +149,26 @@ func Forgetting(memories []memory.Memory) Batch {
 	batch := Each("forget {}", memories, func(m *memory.Memory) { m.Forgotten = true })
 	batch.rebase = nil
 	return batch
+}
+
+// Within keeps a batch that forgets or moves one project's memories from taking them away from the other projects that have them too.
+func (b Batch) Within(project string) Batch {
+	for i := range b.Changes {
+		before, after := b.Changes[i].Before, &b.Changes[i].After
+		if project == "" || len(before.Projects()) < 2 || after.Project() == "" {
+			continue
+		}
+		if after.Forgotten {
+			after.Forgotten = false
+			after.RemoveTags(memory.ProjectPrefix + project)
+		}
+		for _, other := range before.Projects() {
+			if memory.ProjectKey(other) != memory.ProjectKey(project) {
+				after.AddTags(memory.ProjectPrefix + other)
+			}
+		}
+	}
+	return b
 }
 
 // Restoring returns the batch that takes memories out of the trash.

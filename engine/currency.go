@@ -27,6 +27,8 @@ func (e *Engine) Successor(ctx context.Context, m *memory.Memory) (next *memory.
 			id = current[id]
 		case err != nil:
 			return nil, true
+		case successor.Forgotten && successor.Expired(successor.ForgottenAt):
+			return nil, true // it was not wrong, only over
 		case successor.Forgotten:
 			id = cmp.Or(successor.SupersededBy(), forgottenFor(&successor))
 		default:

@@ -66,6 +66,9 @@ func (e *Engine) EmptyTrash(ctx context.Context, memories []memory.Memory) ([]st
 	for i := range memories {
 		if memories[i].Forgotten {
 			asked = append(asked, memories[i].ID)
+			if err := e.bypass(ctx, &memories[i]); err != nil {
+				return nil, err
+			}
 		}
 	}
 	if len(asked) == 0 {

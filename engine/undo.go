@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"tilik/engine/journal"
 	"tilik/memory"
@@ -30,6 +31,15 @@ func (e *Engine) Undo(ctx context.Context, progress memory.Progress, others ...j
 	})
 	if err != nil {
 		return Outcome{}, err
+	}
+	queued, err := e.Journal.Captures(ctx, journal.Queued, time.Time{}, -1)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if slices.ContainsFunc(queued, func(c journal.Capture) bool {
+		return c.Actor.Role == journal.Person && (len(latest) == 0 || !c.At.Before(latest[0].At))
+	}) {
+		return Outcome{}, errors.New("your last save still waits in the outbox; it can be undone once the store has it")
 	}
 	if len(latest) == 0 {
 		return Outcome{}, ErrNothingToUndo

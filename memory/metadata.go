@@ -105,13 +105,16 @@ func (m *Memory) SetWhen(line string) {
 	}
 }
 
-// SetExpiry reads a date, or a span from now such as 30d. A blank text clears the expiry.
+// SetExpiry reads the last day, a time, or a span from now such as 30d. A blank text clears the expiry.
 func (m *Memory) SetExpiry(text string, now time.Time) error {
 	if text = strings.TrimSpace(text); text == "" {
 		m.Metadata = m.Metadata.Without(KeyExpiresAt)
 		return nil
 	}
 	at, err := ParseTime(text)
+	if !strings.Contains(text, ":") && at.Equal(at.Truncate(24*time.Hour)) {
+		at = at.Add(24*time.Hour - time.Second) // it holds throughout that day
+	}
 	if span, ok := ParseSpan(text); ok {
 		at, err = now.Add(span), nil
 	}

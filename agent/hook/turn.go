@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -140,7 +141,9 @@ func (t *turn) save(ctx context.Context) (Reply, error) {
 	if retain.On(t.Engine) {
 		return t.retain(ctx, &finished)
 	}
+	earlierErr := autosave.AfterInterruption(ctx, t.Engine, finished)
 	outcome, err := autosave.AfterTurn(ctx, t.Engine, finished)
+	err = cmp.Or(err, earlierErr)
 	var reply Reply
 	switch {
 	case outcome.Queued:

@@ -83,6 +83,15 @@ func TestAPreferenceIsTakenFromThePromptThatStopLacks(t *testing.T) {
 	assert.Contains(t, u.tilik("list"), "always use pnpm")
 }
 
+func TestARuleOutlastsAnInterruptionAndAWrapperFiresNoTrigger(t *testing.T) {
+	u := withClaude(newUser(t))
+	u.tilik("save", "--tags", "trigger:kafka", "Consumers commit by hand.")
+	u.fire("UserPromptSubmit", "one", object{"prompt": "From now on always use pnpm in this repo."})
+	assert.Empty(t, u.fire("UserPromptSubmit", "one", object{"prompt": "<system-reminder>The user opened kafka.go</system-reminder>\nbump the version"}))
+	u.fire("Stop", "one", object{"last_assistant_message": "Done."})
+	assert.Contains(t, u.tilik("list"), "always use pnpm")
+}
+
 func TestRecallOnTheFirstTurnOnlyStartsOverAfterCompaction(t *testing.T) {
 	u := newUser(t).withModel()
 	u.configure("[recall]\nwhen = 'first'\n[boot]\nenabled = false\n")

@@ -95,6 +95,20 @@ func TestItNeverRepeatsItself(t *testing.T) {
 	assert.Equal(t, news, items[0].Memory.Content)
 }
 
+func TestATakeawayHasTheDateOfItsLatestRepeat(t *testing.T) {
+	e, folder := enginetest.New(t), t.TempDir()
+	talk(t, filepath.Join(folder, "a.jsonl"), folder, portFact)
+	run(t, e, folder, learn.Options{})
+	later := filepath.Join(folder, "b.jsonl")
+	talk(t, later, folder, portAgain)
+	text, err := os.ReadFile(later)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(later, []byte(strings.ReplaceAll(string(text), "2020-", "2021-")), 0o600))
+
+	assert.Equal(t, 1, run(t, e, folder, learn.Options{}).Repeats)
+	assert.Equal(t, 2021, held(t, e)[0].Memory.CreatedAt.Year())
+}
+
 func TestItResumesAfterBeingStopped(t *testing.T) {
 	e, folder := enginetest.New(t), t.TempDir()
 	const projects = 30

@@ -89,6 +89,12 @@ func remember(ctx context.Context, c *Caller, args rememberArgs) (string, error)
 		where = "in the project " + m.Project()
 	}
 	result := fmt.Sprintf("%s as %s, %s.", verb, memory.ShortID(saved.Memory.ID), where)
+	_, asked := m.ExpiresAt()
+	if _, expires := saved.Memory.ExpiresAt(); asked && !expires {
+		result += " It was saved as lasting and stays so; update can set an expiry."
+	} else if saved.Memory.Expired(c.Now()) {
+		result += " Its expiry has passed already, so it will not be recalled."
+	}
 	if secrets.Mask(m.Content) != m.Content {
 		result += " A secret in it was masked."
 	}

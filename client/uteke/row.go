@@ -72,6 +72,14 @@ func (r *row) sidecar() sidecar {
 	return side
 }
 
+// Unpack restores what tilik packed into a row, for one that comes from the server's own export.
+func Unpack(m memory.Memory) memory.Memory {
+	if r := row(m); r.sidecar().Save != "" {
+		return r.memory()
+	}
+	return m
+}
+
 // memory returns what the row stands for.
 func (r *row) memory() memory.Memory {
 	m := (*memory.Memory)(r).Clone()

@@ -27,7 +27,7 @@ func Clashes(ctx context.Context, e *engine.Engine, m *memory.Memory) (clashes [
 		if n.live.ID == m.ID || memory.ProjectKey(n.live.Project()) != memory.ProjectKey(m.Project()) {
 			continue
 		}
-		if relation, how := s.relate(ctx, claim, n.live.Content, n); relation >= mayConflict {
+		if relation, how := s.relate(ctx, claim, n.live.Content, n); relation >= amends {
 			clashes = append(clashes, Clash{n.live.ID, safe.Line(how)})
 		}
 	}

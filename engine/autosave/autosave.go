@@ -71,6 +71,19 @@ func AfterTurn(ctx context.Context, e *engine.Engine, turn Turn) (Outcome, error
 	return outcomeOf(&c), err
 }
 
+// AfterInterruption keeps a rule from the prompt before a turn's own, if that one was never answered.
+// It leaves delivery to AfterTurn.
+func AfterInterruption(ctx context.Context, e *engine.Engine, turn Turn) (err error) {
+	if turn.User, err = e.Journal.UnansweredPrompt(ctx, turn.Conversation); turn.User == "" {
+		return err
+	}
+	if j := judge.Sift(turn.User, ""); j.Verdict == judge.Save {
+		c := capture(e, &turn, j)
+		return e.Journal.AddCapture(ctx, &c)
+	}
+	return nil
+}
+
 // DryRun returns what AfterTurn would make of a turn, and writes nothing.
 func DryRun(ctx context.Context, e *engine.Engine, turn Turn) (Outcome, error) {
 	c := capture(e, &turn, judge.Judge(turn.User, turn.Assistant, turn.Injected))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -116,12 +117,34 @@ func (l *Learner) Learn(ctx context.Context, turn PastTurn) (Lesson, error) {
 		return Lesson{}, err
 	}
 	s := screener{Engine: l.engine, capture: &c, pending: l.texts}
-	if err := s.against(ctx, known.near(signature)); err != nil || c.State == journal.Skipped {
-		return Lesson{IsRepeat: err == nil}, err
+	if err := s.against(ctx, known.near(signature)); err != nil {
+		return Lesson{}, err
+	}
+	if c.State == journal.Skipped {
+		return Lesson{IsRepeat: true}, l.restate(ctx, s.repeated, turn.At)
 	}
 	known.add(neighbour{trace: journal.Trace{Kind: journal.Waiting, MemoryID: c.Memory.ID}}, signature)
 	l.captures, l.texts[c.Memory.ID] = append(l.captures, c), c.Memory.Content
 	return Lesson{Memory: &c.Memory, Reason: c.Reason}, l.writeNowAndThen(ctx)
+}
+
+// restate dates a waiting takeaway by its latest repeat, so that it outranks what was said in between.
+func (l *Learner) restate(ctx context.Context, repeated journal.Trace, at time.Time) error {
+	if repeated.Kind != journal.Waiting || l.dryRun {
+		return nil
+	}
+	if i := slices.IndexFunc(l.captures, func(c journal.Capture) bool { return c.Memory.ID == repeated.MemoryID }); i >= 0 {
+		if m := &l.captures[i].Memory; at.After(m.CreatedAt) {
+			m.CreatedAt = at
+		}
+		return nil
+	}
+	written, err := l.engine.Journal.CapturesOf(ctx, []string{repeated.MemoryID})
+	if len(written) == 0 || !at.After(written[0].Memory.CreatedAt) {
+		return err
+	}
+	written[0].Memory.CreatedAt = at
+	return l.engine.Journal.UpdateCapture(ctx, &written[0])
 }
 
 func (l *Learner) isNew(fingerprint int64) bool {

@@ -30,6 +30,7 @@ const (
 	unrelated   relation = iota
 	resembles            // close, but not the same
 	mayRepeat            // in meaning, though not in words
+	amends               // it overturns one part, and the rest still holds
 	mayConflict          // too unclear to act on unseen
 	conflicts
 	repeats
@@ -51,6 +52,9 @@ func (s *screener) relate(ctx context.Context, fresh claim, text string, n neigh
 		stated = nil
 	}
 	if how := judge.Contradiction(append(stated, known.text), append(judge.Statements(fresh.text), fresh.text)); how != "" {
+		if judge.HoldsMore(known.text, fresh.text) {
+			return amends, how
+		}
 		return conflicts, how
 	}
 	overlap := journal.Sign(known.text).Overlap(journal.Sign(fresh.text))

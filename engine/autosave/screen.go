@@ -104,7 +104,8 @@ type screener struct {
 	embedded map[bool]bool // by whether the neighbour was live
 	vector   []float32
 	// pending holds the texts of the traces that are not in the journal yet.
-	pending map[string]string
+	pending  map[string]string
+	repeated journal.Trace // what the takeaway was folded into, unless that is live
 }
 
 // against lets the weightiest relation decide: a repeat, then something unwanted, then a contradiction.
@@ -125,12 +126,15 @@ func (s *screener) against(ctx context.Context, neighbours []neighbour) error {
 		}
 		switch relation, why := s.relate(ctx, claim, text, n); {
 		case relation == repeats:
+			s.repeated = n.trace
 			fold(c, n)
 			return nil
 		case n.live != nil && relation >= mayConflict:
 			if contradicted == nil || relation == conflicts && (!plainly || isVouchedFor(n.live) && !isVouchedFor(contradicted)) {
 				contradicted, how, plainly = n.live, safe.Line(why), relation == conflicts
 			}
+		case n.live != nil && relation == amends && c.State != journal.Held:
+			c.Reason = "It differs from a part of memory " + memory.ShortID(n.live.ID) + " (" + safe.Line(why) + "), which stays for the rest."
 		case n.live != nil && relation == mayRepeat:
 			doubt = "It may only repeat memory " + memory.ShortID(n.live.ID) + "."
 		case n.live == nil && n.trace.Kind != journal.Waiting && relation >= resembles && relation < conflicts:

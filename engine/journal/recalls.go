@@ -144,6 +144,19 @@ func (j *Journal) LastPrompt(ctx context.Context, conversation string) (string, 
 	return prompts[0], nil
 }
 
+// UnansweredPrompt returns the prompt before a conversation's latest, if no turn was judged between the two, or "".
+func (j *Journal) UnansweredPrompt(ctx context.Context, conversation string) (string, error) {
+	prompts, err := j.db.Select(ctx, sqlitedb.Column[string], `WITH latest AS (
+			SELECT id, at, prompt FROM recalls WHERE conversation = ?1 AND ?1 != '' AND kind IN (?2, ?3) ORDER BY id DESC LIMIT 2)
+		SELECT earlier.prompt FROM latest earlier JOIN latest later ON later.id > earlier.id
+		WHERE NOT EXISTS (SELECT 1 FROM captures WHERE state IN (?4, ?5, ?6, ?7) AND at >= earlier.at AND instr(capture, ?1))`,
+		conversation, Recalled, Prompted, Queued, Stored, Held, Skipped)
+	if len(prompts) == 0 {
+		return "", err
+	}
+	return prompts[0], nil
+}
+
 // InjectionsPerDay counts the injected memories for each date (YYYY-MM-DD) in a time zone.
 func (j *Journal) InjectionsPerDay(ctx context.Context, zone *time.Location) (map[string]int, error) {
 	days := map[string]int{}

@@ -1,6 +1,9 @@
 package likeness
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // mayDiffer reports whether texts that seem the same show a sign of conflict that is too strong to pass over unseen.
 func (e *evidence) mayDiffer() bool {
@@ -8,13 +11,27 @@ func (e *evidence) mayDiffer() bool {
 	otherValue := e.numbers.found() || e.names.fit >= half || e.rivals.fit >= half || e.rivals.found() && e.rivals.x.kind == name
 	denied := e.denial.words > 0 && e.editedOnce() || e.denial.opening && e.denial.clause > half
 	return otherValue || denied || e.onlyOneSlot() || e.replaced || e.partEarly() && e.subjectX != nil ||
-		e.finePrintDiffers() || e.a.mayAdd(&e.b) || e.b.mayAdd(&e.a) || e.otherActor()
+		e.finePrintDiffers() || e.a.mayAdd(&e.b) || e.b.mayAdd(&e.a) || e.otherActor() || e.otherOrder()
 }
 
 // otherActor spots "billing calls the ledger" beside "the ledger calls the mailer", where a subject has become an object.
 func (d *difference) otherActor() bool {
 	acts := func(s *side) bool { return s.own[0] == 0 && s.tokens[0].leading && s.tokens[0].hasWeight() }
 	return len(d.a.own) == 1 && len(d.b.own) == 1 && acts(&d.a) != acts(&d.b)
+}
+
+// otherOrder spots "migrate before deploying" beside "deploy before migrating".
+func (d *difference) otherOrder() bool {
+	following := func(s *side, order string) *token {
+		if i := slices.IndexFunc(s.tokens, func(t token) bool { return t.means(order) }); i >= 0 && i+1 < len(s.tokens) && !s.isOwn(&s.tokens[i+1]) {
+			return &s.tokens[i+1]
+		}
+		return nil
+	}
+	return slices.ContainsFunc([]string{"before", "after", "then"}, func(order string) bool {
+		x, y := following(&d.a, order), following(&d.b, order)
+		return x != nil && y != nil && x.key != y.key && d.ownWords() <= 2
+	})
 }
 
 // plainlyDiffer reports whether a conflict rests on more than an ordinary word, which may be a synonym that the thesaurus lacks,
@@ -43,7 +60,12 @@ func (e *evidence) valuesShareAPlace() bool {
 // besideAValue reports whether a second place differs as well as a value, as in two fillings of a template.
 func (e *evidence) besideAValue() bool {
 	best := e.likeliest()
-	return best.found() && e.onlySlots() && (!e.onlyOneSlot() || best.x.kind != plain && e.both(is(plain)))
+	return best.found() && e.onlySlots() && (!e.onlyOneSlot() || best.x.kind != plain && e.both(is(plain))) && !e.onlyMoved()
+}
+
+// onlyMoved spots "listens on 5432" beside "moved to 5433", where the second difference is just the news of the first.
+func (d *difference) onlyMoved() bool {
+	return d.ownWords() == 4 && slices.ContainsFunc(d.slots, func(s slot) bool { return s.a[0].means("move") || s.b[0].means("move") })
 }
 
 // mayBeSiblings reports whether two names in one place may well both apply: "tests run with Jest" and "with Docker",
@@ -53,8 +75,14 @@ func (d *difference) mayBeSiblings() bool {
 		return false
 	}
 	x, y := &d.slots[0].a[0], &d.slots[0].b[0]
-	if areRivals(x, y) || arePeers(x, y) {
-		return x.follows("for") && y.follows("for") || slices.ContainsFunc(d.a.tokens[:d.head], func(t token) bool { return t.means("support", "accept") })
+	oneOfSeveral := slices.ContainsFunc(d.a.tokens, func(t token) bool { return t.means("support") }) ||
+		d.head > 1 && d.a.tokens[d.head-2].means("accept", "open", "expose") && d.comesAfter("port")
+	switch {
+	case x.kind == number && y.kind == number:
+		isADay := func(t *token) bool { return t.follows("on") && strings.Count(t.word, "-") == 2 }
+		return oneOfSeveral || isADay(x) && isADay(y) || d.head == 1 && d.comesAfter("version", "release") && d.tail > 1
+	case areRivals(x, y) || arePeers(x, y):
+		return oneOfSeveral || x.follows("for") && y.follows("for")
 	}
 	// A thing is one thing, and is kept in one place.
 	isTheValue := func(t *token) bool { return t.follows("is", "are", "be", "=", ":", "at") }
@@ -63,16 +91,21 @@ func (d *difference) mayBeSiblings() bool {
 }
 
 // mayBeAnException reports whether both texts can hold because one is about a narrower case: "admin sessions expire
-// sooner", "the cache is off in tests", or "never retry on 400" beside "retry on 503".
+// sooner", "the cache is off in tests", or "never retry on 400" beside "never retry on 404".
 func (e *evidence) mayBeAnException() bool {
-	if e.onlyOneSlot() {
-		return e.numbers.found() && e.numbers.x.negated != e.numbers.y.negated
-	}
 	best := e.likeliest()
+	if (e.a.finePrint^e.b.finePrint)&adding != 0 || e.onlyOneSlot() && best.found() && (best.x.negated || best.y.negated) {
+		return true
+	}
+	if e.onlyOneSlot() {
+		return false
+	}
 	narrows := func(value *token) func(*token) bool {
 		return func(t *token) bool {
 			inItsClause := value == nil && t.sentence == 0 || value != nil && t.clause == value.clause
-			return inItsClause && t != value && t.kind != number && t.hasWeight() && (t.subject || t.follows("in", "during"))
+			// "... and metrics are on 9090" is a fact of its own.
+			secondFact := t.kind == number && value != nil && t.clause != value.clause && !t.negated && !e.isLong()
+			return secondFact || inItsClause && t != value && t.kind != number && t.hasWeight() && (t.subject || t.follows("in", "during"))
 		}
 	}
 	return e.a.first(narrows(best.x)) != nil || e.b.first(narrows(best.y)) != nil

@@ -33,6 +33,8 @@ func TestASmallEditIsNeverFoldedUnseen(t *testing.T) {
 		The plan costs $20 a month. | The plan costs €20 a month.
 		The library needs node >= 18. | The library needs node <= 18.
 		Scale up the workers before the import. | Scale down the workers before the import.
+		Run migrations before deploying the API. | Deploy the API before running migrations.
+		Never use var in this repo. | Never use any in this repo.
 		All endpoints require a token. | Some endpoints require a token.
 		The payment service calls the ledger service. | The ledger service calls the notification service.
 	`, func(a, b string) {
@@ -47,6 +49,14 @@ func TestFactsThatCanBothHoldAreNoSureConflict(t *testing.T) {
 	eachPair(`
 		Sessions expire after 30 minutes. | Admin sessions expire after 10 minutes.
 		Logs are kept for 30 days. | Audit logs are kept for 365 days.
+		Never use git push --force. | Never use git push --no-verify.
+		Never use port 5000 for dev servers. | Never use port 7000 for dev servers.
+		Deploys are frozen on Fridays. | Deploys are frozen on Mondays too.
+		The API listens on port 8080 and metrics are on port 9090. | The API listens on port 8081.
+		The firewall allows port 80. | The firewall allows port 443.
+		Node 20 is supported. | Node 22 is supported.
+		On 2026-03-01 the checkout was down for an hour. | On 2026-05-09 the checkout was down for an hour.
+		Version 2.3.1 of libxml has a memory leak. | Version 2.4.0 of libxml has a memory leak.
 		The cache is enabled. | The cache is disabled in tests.
 		Never retry on HTTP 400. | Always retry on HTTP 503.
 		Retry on HTTP 429 with exponential backoff. | Retry on HTTP 503 with exponential backoff.

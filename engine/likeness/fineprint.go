@@ -20,6 +20,7 @@ const (
 	out
 	up
 	down
+	adding   // "too", "also"
 	changing // it tells of a change, which a repeat may do too
 
 	allSigns  = limiting - 1
@@ -51,6 +52,10 @@ func readFinePrint(text string, pieces []piece) (found finePrint) {
 			found |= partial
 		case "now", "longer", "anymore", "switched", "replaced", "raised", "lowered":
 			found |= changing
+		case "too", "also", "well":
+			if pieces[i].folded == "also" || isStop(pieceAt(pieces, i+1).folded) {
+				found |= adding
+			}
 		case "out":
 			found |= out
 		case "up":
@@ -65,7 +70,7 @@ func readFinePrint(text string, pieces []piece) (found finePrint) {
 func isDenying(word string) bool { return word == "not" || word == "never" }
 
 func (d *difference) finePrintDiffers() bool {
-	differs := (d.a.finePrint ^ d.b.finePrint) &^ changing
+	differs := (d.a.finePrint ^ d.b.finePrint) &^ (changing | adding)
 	isACopy := d.ownWords() <= 2 || d.editedOnce()
 	return differs&allSigns != 0 || differs != 0 && isACopy && (differs&^particles != 0 || d.ownWords() == 0) ||
 		d.a.startsWhere(&d.b) || d.b.startsWhere(&d.a)

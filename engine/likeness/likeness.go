@@ -70,7 +70,7 @@ func (e *evidence) weigh(w *weights) Verdict {
 	switch reason := e.contradiction(); {
 	case conflict > max(same, 1-same-conflict) && reason != "":
 		return Verdict{Kind: Conflict, Reason: reason, Doubtful: conflict < sureChance || !e.plainlyDiffer()}
-	case same > 1-same-conflict && e.containment() >= minContained:
+	case same > 1-same-conflict && e.containment() >= minContained && (e.namesAMatter() || e.ownWords() == 0):
 		adds := [2]bool{e.a.adds(&e.b), e.b.adds(&e.a)}
 		return Verdict{Kind: Same, Reason: e.sameness(adds), Doubtful: same < sureChance || e.mayDiffer(), Adds: adds}
 	}

@@ -43,6 +43,9 @@ func split(text string) []piece {
 			code = !code && strings.Contains(text[size:], "`")
 		case strings.HasPrefix(text, "()"): // a call, and no aside
 			size = len("()")
+		case strings.HasPrefix(text, "--no-"): // a flag, which denies nothing
+			size = len("--no-") + wordLength(text[len("--no-"):])
+			pieces = append(pieces, newPiece(text[:size], true))
 		case words.Unspaced(r), strings.ContainsRune(".,;:=!?()#%<>\n。，；：、", r):
 			mark := text[:size]
 			pieces = append(pieces, piece{word: mark, folded: mark, stem: mark, code: code, empty: !words.Unspaced(r)})

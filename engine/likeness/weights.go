@@ -20,7 +20,7 @@ var withModel = weights{
 	{1.50, -1.83},  // words of their own
 	{-3.26, -1.81}, // boilerplate
 	{-0.37, -2.06}, // one word in common
-	{-1.02, 1.50},  // other value
+	{-1.01, 1.50},  // other value
 	{-2.39, 0.65},  // other number
 	{0.19, 1.19},   // rival
 	{-0.36, 2.64},  // rival name
@@ -56,7 +56,7 @@ var byWords = weights{
 	{-0.92, -0.72}, // a number that only one has
 	{-0.59, -1.64}, // other subject
 	{-0.54, -0.54}, // other subject and other value
-	{-0.81, -1.07}, // subject not mentioned
+	{-0.81, -1.06}, // subject not mentioned
 	{-1.13, -0.42}, // other words at the start
 	{1.30, -1.81},  // words of their own
 	{-3.36, -2.12}, // boilerplate

@@ -103,6 +103,9 @@ const NamespacePrefix = "ns:"
 // NamespaceToTags moves a namespace's memories into the one that recall reads, each tagged with where it came from.
 func NamespaceToTags(e *engine.Engine, memories []*memory.Memory, namespace string) (engine.Batch, error) {
 	into := e.Namespace()
+	if project := e.Settings.ProjectOf(namespace); project != "" {
+		return engine.Batch{}, memory.Errorf(memory.ErrInvalid, "%q is the bank of the project %s, whose recall would lose these memories", namespace, project)
+	}
 	if namespace == into {
 		return engine.Batch{}, memory.Errorf(memory.ErrInvalid, "recall reads the namespace %q, and would lose these memories; configure another namespace first", namespace)
 	}

@@ -3,6 +3,8 @@ package prune
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"tilik/engine"
 	"tilik/engine/likeness"
@@ -144,13 +146,17 @@ func mergeTexts(kept, other string) string {
 	return kept
 }
 
+// sentences splits only plain prose: a list, a setting or a line of code makes no sense without what leads up to it.
 func sentences(text string) (pieces []string) {
-	// A code block makes no sense in pieces.
-	if strings.Contains(text, "```") {
+	if strings.Contains(strings.TrimSpace(text), "\n") {
 		return []string{text}
 	}
-	for line := range strings.Lines(text) {
-		pieces = append(pieces, strings.SplitAfter(line, ". ")...)
+	for piece := range strings.SplitAfterSeq(text, ". ") {
+		if first, _ := utf8.DecodeRuneInString(piece); len(pieces) > 0 && !unicode.IsUpper(first) {
+			pieces[len(pieces)-1] += piece
+		} else {
+			pieces = append(pieces, piece)
+		}
 	}
 	return pieces
 }

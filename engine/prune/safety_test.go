@@ -59,8 +59,12 @@ func TestAcceptingAllThatIsCertainKeepsWhatIsTrue(t *testing.T) {
 }
 
 func TestMergingKeepsASentenceWhoseWordsAreAllKnown(t *testing.T) {
-	kept := &memory.Memory{ID: "a", Content: "Deploy on Fridays with the release script."}
-	other := &memory.Memory{ID: "b", Content: "Do not deploy with the release script."}
-	changes := prune.Merge([]prune.Suggestion{prune.Suggest(prune.Duplicate, "", kept, other)}).Changes
-	assert.Equal(t, kept.Content+"\n\n"+other.Content, changes[0].After.Content)
+	for kept, other := range map[string]string{
+		"Deploy on Fridays with the release script.": "Do not deploy with the release script.",
+		"Staging:\nport: 5432\nssl: on":              "Production:\nport: 6432\nssl: on",
+		"Use pnpm, e.g. for installs.":               "Avoid sudo, e.g. for installs.",
+	} {
+		both := prune.Suggest(prune.Duplicate, "", &memory.Memory{ID: "a", Content: kept}, &memory.Memory{ID: "b", Content: other})
+		assert.Equal(t, kept+"\n\n"+other, prune.Merge([]prune.Suggestion{both}).Changes[0].After.Content)
+	}
 }

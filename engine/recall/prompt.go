@@ -24,7 +24,7 @@ type prompt struct {
 }
 
 func readPrompt(raw string) *prompt {
-	whole, _ := block.Strip(safe.Text(block.Head(raw, gist.ReadBytes)))
+	whole, _ := block.Strip(safe.Text(block.WithoutWrappers(block.Head(raw, gist.ReadBytes))))
 	p := &prompt{Gist: gist.Of(whole, embeddedTokens), triggers: search.NewTriggers(whole), pairs: map[[2]int]bool{}}
 	p.intent = gate.Fitted.Intent(p.Core)
 	p.keywords = search.NewKeywords(p.Ranked, false, maxKeywords)

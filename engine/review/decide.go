@@ -23,7 +23,12 @@ func Keep(ctx context.Context, e *engine.Engine, items []Item, progress memory.P
 // and rolls an agent's change back. Auto-save does not save a rejected takeaway again.
 func Reject(ctx context.Context, e *engine.Engine, items []Item, progress memory.Progress) (engine.Outcome, error) {
 	d := decision{Engine: e}
-	items = slices.DeleteFunc(slices.Clone(items), func(item Item) bool { return item.Kind == Skipped })
+	edited := map[string]bool{}
+	for i := range items {
+		edited[items[i].Memory.ID] = edited[items[i].Memory.ID] || items[i].Kind == Edited
+	}
+	// An auto-save that an agent edited is only rolled back, and then waits to be judged by its own text.
+	items = slices.DeleteFunc(slices.Clone(items), func(item Item) bool { return item.Kind == Skipped || item.Kind == Saved && edited[item.Memory.ID] })
 	return d.make(ctx, "reject", items, progress, d.reject)
 }
 
@@ -35,11 +40,7 @@ type decision struct {
 	claims   map[int64]string // captures, and the ids that they are added under
 	rejected []int64
 	settled  []journal.Entry
-	links    []link
 }
-
-// A link is a memory that is superseded by one that the same step adds.
-type link struct{ old, added string }
 
 func (d *decision) make(ctx context.Context, verb string, items []Item, progress memory.Progress, plan func(context.Context, *Item) error) (engine.Outcome, error) {
 	d.places = map[string]int{}
@@ -64,7 +65,7 @@ func (d *decision) make(ctx context.Context, verb string, items []Item, progress
 		})
 	}
 	recorded := d.Journal.RecordReview(context.WithoutCancel(ctx), outcome.Batch, d.rejected, d.settled)
-	return outcome, errors.Join(err, recorded, d.mendLinks(ctx, outcome.Batch))
+	return outcome, errors.Join(err, recorded, d.MendLinks(ctx, outcome.Batch))
 }
 
 // change plans a change to a stored memory, on top of any that is planned already.
@@ -103,11 +104,14 @@ func (d *decision) keep(ctx context.Context, item *Item) error {
 			m.ID = memory.NewID() // an earlier keep was undone, and has left this id in the trash
 		}
 		markReviewed(&m)
-		d.claims[item.capture], d.changes = m.ID, append(d.changes, memory.Change{After: m})
 		old, found, err := autosave.Corrected(ctx, d.Engine, &m)
+		if found && d.StatedAt(ctx, &old).After(m.CreatedAt) {
+			// What it contradicted has been rewritten since.
+			found, m.Metadata = false, m.Metadata.Without(memory.KeySupersedes)
+		}
+		d.claims[item.capture], d.changes = m.ID, append(d.changes, memory.Change{After: m})
 		if found {
 			d.change(old, func(old *memory.Memory) { old.Metadata = old.Metadata.With(memory.KeySupersededBy, m.ID) })
-			d.links = append(d.links, link{old.ID, m.ID})
 		}
 		return err
 	case Edited, Deleted:
@@ -166,38 +170,4 @@ func (d *decision) replace(ctx context.Context, item *Item, version memory.Memor
 		m.Type, m.Importance, m.Pinned = version.Type, version.Importance, version.Pinned
 	})
 	return nil
-}
-
-// mendLinks points superseded memories at the ids that a server chose for their replacements.
-// It revises the step rather than adding one, which the user's undo would trip over.
-func (d *decision) mendLinks(ctx context.Context, batch int64) error {
-	if len(d.links) == 0 {
-		return nil
-	}
-	chosen, err := d.Journal.FormerIDs(ctx)
-	if err != nil {
-		return err
-	}
-	entries, err := d.Journal.Entries(ctx, batch)
-	for _, entry := range entries {
-		asked := entry.After.SupersededBy()
-		if chosen[asked] == "" || entry.State != journal.Done || !slices.Contains(d.links, link{entry.After.ID, asked}) {
-			continue
-		}
-		current, err := d.Store.Get(ctx, entry.After.ID)
-		if err != nil {
-			return err
-		}
-		mended := engine.Changed(current, func(m *memory.Memory) { m.Metadata = m.Metadata.With(memory.KeySupersededBy, chosen[asked]) })
-		if err := d.Journal.Revise(ctx, batch, entry.Position, memory.Change{Before: entry.Before, After: engine.Masked(mended.After)}); err != nil {
-			return err
-		}
-		if _, err := memory.Apply(ctx, d.Store, mended); err != nil {
-			return err
-		}
-		if err := d.Journal.Settle(ctx, batch, []journal.Settlement{{Position: entry.Position, State: journal.Done}}); err != nil {
-			return err
-		}
-	}
-	return err
 }

@@ -25,6 +25,8 @@ func forms() [][2]string {
 		{"Log in to Grafana with admin / %s.", "Tr0ub4dor-93x"},
 		{"The staging password was changed from %s to a new one.", chosen},
 		{"We rotated the database password from the default to %s.", chosen},
+		{"Always log in as qa@shop.test with %s on staging.", "Wint3r2027!"},
+		{"log in with qa@shop.test and %s", chosen},
 		{"db.internal:5432:app:svc:%s", chosen},
 		{"- name: DB_PASSWORD\n  value: \"%s\"", chosen},
 		{`{"name": "API_TOKEN", "value": "%s"}`, random(32)},

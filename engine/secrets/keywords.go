@@ -79,10 +79,27 @@ func afterLogIn(text string, end int) (Span, bool) {
 	line, _, _ := strings.Cut(after(text, end), "\n")
 	for _, link := range []string{" with ", " as "} {
 		if place, _, found := strings.Cut(line, link); found && (place == "" || hasAnyPrefix(place, " to ", " at ", " on ") && strings.Count(place, " ") <= 4) {
-			return login(text, end+len(place)+len(link), "/:", spoken)
+			at := end + len(place) + len(link)
+			if span, ok := login(text, at, "/:", spoken); ok {
+				return span, true
+			}
+			if span, ok := afterUser(text, at); ok {
+				return span, true
+			}
 		}
 	}
 	return Span{}, false
+}
+
+// afterUser matches the password in "admin with ..." or "admin and ...", which has to look like one.
+func afterUser(text string, at int) (Span, bool) {
+	user, rest, _ := strings.Cut(after(text, at), " ")
+	link, _, more := strings.Cut(rest, " ")
+	if !more || link != "with" && link != "and" {
+		return Span{}, false
+	}
+	span, ok := secretValue(text, at+len(user)+len(link)+2, password, spoken)
+	return span, ok && looksChosen(text[span.Start:span.End]) && !digit.all(text[span.Start:span.End])
 }
 
 // rotated matches either value in "the password was changed from ... to ...".

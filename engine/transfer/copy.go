@@ -84,7 +84,7 @@ func (r *CopyReport) verify(ctx context.Context, p *plan, rows []Row) error {
 		}
 		got := []memory.Memory{*found}
 		rooms.Fill(got)
-		want.Metadata = withCurrentLinks(want.Metadata, held.currentID)
+		want.Metadata = engine.WithCurrentLinks(want.Metadata, held.currentID)
 		if fields := differences(&want, &got[0]); fields != nil {
 			r.Differences = append(r.Differences, Difference{ID: id, Fields: fields})
 		} else {

@@ -80,4 +80,25 @@ func TestCopyKeepsLinksWhereTheServerGivesNewIDs(t *testing.T) {
 	old := byText["We work on master."]
 	assert.NotEqual(t, correction.ID, old.SupersededBy())
 	assert.Equal(t, byText[correction.Content].ID, old.SupersededBy())
+
+	_, err = to.Undo(t.Context(), nil)
+	require.NoError(t, err)
+	copied, err = to.List(t.Context(), memory.Filter{}, 0)
+	require.NoError(t, err)
+	assert.Empty(t, copied, "it was one step")
+}
+
+func TestCopyingElsewhereAfterAnUndoDoublesNothing(t *testing.T) {
+	from, to := enginetest.New(t), enginetest.New(t)
+	enginetest.Save(t, from, "Deploys go through ArgoCD.")
+	_, err := transfer.Copy(t.Context(), from, to, memory.Filter{}, transfer.Options{})
+	require.NoError(t, err)
+	_, err = to.Undo(t.Context(), nil)
+	require.NoError(t, err)
+
+	for _, imported := range []int{1, 0} {
+		report, err := transfer.Copy(t.Context(), from, to, memory.Filter{}, transfer.Options{Namespace: "other"})
+		require.NoError(t, err)
+		assert.Equal(t, []int{imported, 1}, []int{report.Imported, report.Verified})
+	}
 }

@@ -3,6 +3,7 @@ package transfer
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/google/uuid"
+	"github.com/tidwall/gjson"
 
 	"tilik/config"
 	"tilik/engine"
@@ -66,7 +68,7 @@ func Import(ctx context.Context, e *engine.Engine, rows []Row, options Options) 
 	if outcome.Left == 0 && len(outcome.Failed) > 0 {
 		err = nil // the report names each
 	}
-	return p.report, errors.Join(err, p.keepCounts(ctx, outcome.Changes), relink(ctx, e, outcome.Changes))
+	return p.report, errors.Join(err, p.keepCounts(ctx, outcome.Changes), e.MendLinks(context.WithoutCancel(ctx), outcome.Batch))
 }
 
 type plan struct {
@@ -104,14 +106,31 @@ func (p *plan) consider(row *Row) {
 	case known.Forgotten && known.Same(&m):
 		p.add(row, engine.Changed(*known, func(k *memory.Memory) { k.Forgotten = false }))
 	case known.Forgotten:
-		m.ID = memory.NewID()
 		p.add(row, memory.Change{After: m})
 	default:
-		merge := engine.Changed(*known, func(k *memory.Memory) { k.AddTags(m.Tags...) })
-		if isSame || len(merge.After.Tags) == len(known.Tags) {
+		merge := engine.Changed(*known, func(k *memory.Memory) { fillIn(k, &m) })
+		if isSame || merge.After.Same(known) {
 			p.report.Existing++
 		} else {
 			p.add(row, merge)
+		}
+	}
+}
+
+// fillIn gives a stored memory what a row with its text has and it lacks.
+func fillIn(stored, row *memory.Memory) {
+	stored.AddTags(row.Tags...)
+	stored.Pinned = stored.Pinned || row.Pinned
+	if stored.Type == memory.DefaultType {
+		stored.Type = row.Type
+	}
+	if stored.Importance == memory.DefaultImportance {
+		stored.Importance = row.Importance
+	}
+	for key, value := range gjson.Parse(string(row.Metadata)).Map() {
+		// What makes a row lapse must not end the stored memory.
+		if !stored.Metadata.Get(key).Exists() && key != memory.KeyExpiresAt && key != memory.KeySupersededBy {
+			stored.Metadata = stored.Metadata.With(key, json.RawMessage(value.Raw))
 		}
 	}
 }
@@ -236,6 +255,11 @@ func readStored(ctx context.Context, e *engine.Engine) (*stored, error) {
 func (s *stored) match(m *memory.Memory) (known *memory.Memory, isSame bool) {
 	if known = s.byID[cmp.Or(s.currentID[m.ID], m.ID)]; known != nil {
 		s.take(known)
+		// An import that was undone keeps the id in the trash. The row's other id must be the same on every run.
+		if known.Forgotten && known.ForgetReason == engine.ReasonUndone && !known.Same(m) {
+			m.ID = uuid.NewSHA1(uuid.NameSpaceOID, []byte(m.ID)).String()
+			return s.match(m)
+		}
 		return known, true
 	}
 	twins := s.byText[textKey{m.Namespace, m.Content}]

@@ -21,7 +21,7 @@ func (r *reading) dropEchoes(injected []string) bool {
 	r.firm = slices.DeleteFunc(r.firm, func(s *sentence) bool {
 		terms := distinctTerms(s.text)
 		for i := range known {
-			if isEcho(terms, known[i]) && Contradiction(Statements(injected[i]), Statements(s.text)) == "" {
+			if isEcho(terms, known[i]) && !s.findsMoreThan(injected[i], terms, known[i]) && Contradiction(Statements(injected[i]), Statements(s.text)) == "" {
 				s.echo = true
 				r.firmLength -= len(s.text)
 				break
@@ -43,4 +43,12 @@ func isEcho(terms, known []string) bool {
 		}
 	}
 	return old >= 3 && old*2 >= len(terms)
+}
+
+// findsMoreThan reports whether a sentence gives a cause or a fix that a memory on its topic does not.
+func (s *sentence) findsMoreThan(memory string, terms, known []string) bool {
+	const finding, fewestNew = cause | remedy | reason, 2
+	said, _ := cuesOf(memory)
+	fresh := slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return slices.Contains(known, term) })
+	return s.cues.has(finding) && !said.has(finding) && len(fresh) >= fewestNew
 }

@@ -77,7 +77,7 @@ func (m *Model) judge(user, assistant string, injected []string, condenseSkipped
 	if echoes && (j.Verdict == Skip || r.firmLength < shortestNews) {
 		j.Verdict, j.Reason = Skip, "It only repeats memories that were injected."
 	}
-	told := m.told(r)
+	told, worthyReply := m.told(r), j.Verdict == Save
 	if told.verdict == Hold && j.Verdict != Skip {
 		told = telling{} // the reply has more to say
 	}
@@ -88,7 +88,7 @@ func (m *Model) judge(user, assistant string, injected []string, condenseSkipped
 	if j.Verdict == Skip && !condenseSkipped {
 		return j
 	}
-	t := m.condense(r, told.sentences)
+	t := m.condense(r, told.sentences, worthyReply)
 	if hide := revealed(t.text, j.User.Text+j.Assistant.Text); hide != nil {
 		return m.judge(hide.Replace(j.User.Text), hide.Replace(j.Assistant.Text), injected, condenseSkipped)
 	}

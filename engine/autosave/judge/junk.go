@@ -11,7 +11,7 @@ import (
 func Junk(content string) (reason string, isJunk bool) {
 	const longest = 400
 	rest, blocks := block.Strip(content)
-	rest = strings.TrimSpace(withoutWrappers(rest))
+	rest = strings.TrimSpace(block.WithoutWrappers(rest))
 	switch {
 	case len(blocks) > 0 && len(rest) < shortestNews:
 		return "It is a block of injected memories that was saved again.", true

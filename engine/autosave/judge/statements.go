@@ -58,3 +58,14 @@ func isPlain(old, fresh string) bool {
 	found, _ := cuesOf(old)
 	return len(dropped) == 1 && found.has(exclusive|choice|structure)
 }
+
+// HoldsMore reports whether a known text has a sentence that stands by itself, on a matter that the fresh one does not touch.
+func HoldsMore(known, fresh string) bool {
+	said, sentences := distinctTerms(fresh), split(known)
+	return len(sentences) > 1 && slices.ContainsFunc(sentences, func(s sentence) bool {
+		touched := slices.ContainsFunc(distinctTerms(s.text), func(term string) bool { return slices.Contains(said, term) && !isRuleWord(term) })
+		return !touched && !s.cues.has(backref|reason|cause) && s.cues.has(standing|constraint|choice|setting)
+	})
+}
+
+func isRuleWord(term string) bool { return term == "alway" || term == "never" || term == "use" }

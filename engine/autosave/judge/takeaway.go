@@ -23,11 +23,11 @@ type takeaway struct {
 	substantial bool
 }
 
-func (m *Model) condense(r *reading, rules []*sentence) takeaway {
+func (m *Model) condense(r *reading, rules []*sentence, worthyReply bool) takeaway {
 	all := r.candidates()
 	m.weigh(all)
 	if len(rules) > 0 {
-		return condenseTold(r, rules, all)
+		return condenseTold(r, rules, all, worthyReply)
 	}
 	options, budget, context := draftsOf(all), MaxTakeaway, ""
 	chosen := options.within(budget)
@@ -43,7 +43,10 @@ func (m *Model) condense(r *reading, rules []*sentence) takeaway {
 	t := takeaway{text: compose(chosen), user: asked, reply: sentencesOf(chosen)}
 	if t.substantial = len(distinctTerms(t.text)) >= 3; !t.substantial {
 		// Nothing was concluded, but someone may still want to rescue the turn.
-		t.reply = r.firm[:min(3, len(r.firm))]
+		if t.reply = r.firm; len(r.firm) == 0 {
+			t.reply = slices.DeleteFunc(pointersTo(r.reply), func(s *sentence) bool { return !s.echo })
+		}
+		t.reply = t.reply[:min(3, len(t.reply))]
 		t.text = joinSentences(t.reply)
 	}
 	if t.text = clip(t.text, budget); t.text != "" {
@@ -66,23 +69,25 @@ func (r *reading) leansOnConversation(chosen []*sentence) bool {
 }
 
 // condenseTold keeps the user's own words, and what the reply adds to them if that is much.
-func condenseTold(r *reading, rules []*sentence, all []candidate) takeaway {
+func condenseTold(r *reading, rules []*sentence, all []candidate, worthyReply bool) takeaway {
 	const longestRule, richReply = 400, 600
 	t := takeaway{substantial: true}
 	for i := range r.user {
 		s := &r.user[i]
 		// A rule's reason or details follow it, and one that says "that" needs what came before.
-		follows := len(t.user) > 0 && !s.asks() && (s.cues.has(explaining|wish|backref) || s.shape != prose || t.user[len(t.user)-1].introduces())
+		follows := len(t.user) > 0 && !s.asks() && (s.cues.has(explaining|wish|backref) || s.limits() || s.shape != prose || t.user[len(t.user)-1].introduces())
 		precedes := i+1 < len(r.user) && len(t.user) == 0 && rules[0] == &r.user[i+1] && len(distinctTerms(s.text)) >= 4 && length(s.text) < longestRule/2
 		if slices.Contains(rules, s) || follows || precedes {
 			t.user = append(t.user, s)
 		}
 	}
-	t.text = clip(joinSentences(t.user), longestRule)
-	if r.firmLength > richReply || len(distinctTerms(t.text)) < 3 {
+	t.text = clip(withoutCorrecting(joinSentences(t.user)), longestRule)
+	// A reply that only says the rule back is worthy too, but names no cause.
+	finds := worthyReply && r.asserts(func(s *sentence) bool { return s.cues.has(cause | remedy) })
+	if finds || r.firmLength > richReply || len(distinctTerms(t.text)) < 3 {
 		for i := range all {
 			c := &all[i]
-			adds := c.asked >= 3 || c.asked == 2 && c.cues.has(explaining) || c.cues.has(cause|constraint)
+			adds := c.asked >= 3 || c.asked == 2 && c.cues.has(explaining) || c.cues.has(cause|constraint) || finds && c.cues.has(remedy)
 			c.usable = c.usable && adds && !c.leans && !c.cues.has(chat|plan|elsewhere)
 		}
 		chosen := draftsOf(all).within(MaxTakeaway - length(t.text) - 1)

@@ -19,6 +19,8 @@ const (
 	longestRemark = 200
 )
 
+const onlyThisTask = "Unsure: it may be a standing preference, or only meant for this task."
+
 // told finds the rule, decision or fact in a prompt.
 func (m *Model) told(r *reading) telling {
 	if r.userLength > longestPrompt {
@@ -30,6 +32,9 @@ func (m *Model) told(r *reading) telling {
 	rules := r.statements(func(s *sentence) bool {
 		return laysDown(s) && r.namesItsMatter(s) || remark && (s.cues.has(taste) && len(distinctTerms(s.text)) >= 3 || s.cues.has(habit) && (isScoped(s) || promised))
 	})
+	if rules != nil && slices.ContainsFunc(r.user, isForNow) {
+		return telling{rules, Hold, "preference", onlyThisTask}
+	}
 	if rules != nil {
 		return telling{rules, Save, "preference", "You stated a standing preference."}
 	}
@@ -42,7 +47,7 @@ func (m *Model) told(r *reading) telling {
 		return laysDown(s) || remark && s.cues.has(habit) && !order && !s.cues.has(trouble)
 	})
 	if rules != nil {
-		return telling{rules, Hold, "preference", "Unsure: it may be a standing preference, or only meant for this task."}
+		return telling{rules, Hold, "preference", onlyThisTask}
 	}
 	return telling{}
 }
@@ -68,7 +73,26 @@ func (m *Model) toldFact(facts []*sentence) telling {
 
 // declares tells a statement about the project from an order or a complaint.
 func declares(s *sentence) bool {
-	return (s.cues.has(choice) || hasAnyPrefix(spacedWords(s.text), "^ our ", "^ we ", "^ the ")) && !s.cues.has(trouble|doubt|backref|elsewhere|moment|git) && !strings.Contains(s.text, " should ")
+	return (s.cues.has(choice) || hasAnyPrefix(spacedWords(withoutCorrecting(s.text)), "^ our ", "^ we ", "^ the ")) && !s.cues.has(trouble|doubt|backref|elsewhere|moment|git) && !strings.Contains(s.text, " should ")
+}
+
+// withoutCorrecting drops the "No," or "Actually" with which a correction begins.
+func withoutCorrecting(text string) string {
+	for _, opener := range []string{"no, ", "nope, ", "wait, ", "oops, ", "sorry, ", "actually, ", "actually ", "correction: ", "update: "} {
+		if len(text) > len(opener) && strings.EqualFold(text[:len(opener)], opener) {
+			return withoutCorrecting(capitalised(text[len(opener):]))
+		}
+	}
+	return text
+}
+
+// limits reports whether a sentence makes an exception to the one before.
+func (s *sentence) limits() bool {
+	return hasAnyPrefix(strings.ToLower(s.text), "except ", "unless ", "but ", "only ", "just for ", "apart from ", "other than ")
+}
+
+func isForNow(s sentence) bool {
+	return hasAnyPrefix(strings.ToLower(s.text), "just for ", "only for this ", "only for now", "just this ", "only this ")
 }
 
 // statements returns the user's own sentences that pass a test.
