@@ -40,7 +40,7 @@ func uiFeatures() []feature {
 		{name: uiKey, on: everywhere, start: keying},
 		{name: uiSearch, on: everywhere, careful: true, start: searching},
 		{name: "app: Preview of a prompt", start: showing("2", " kept, ", true)},
-		{name: "app: Prune", start: showing("4", " stale  ", false)},
+		{name: "app: Prune", start: showing("4", "4 Prune (", false)},
 		{name: "app: Map", start: showing("6", " topics", false)},
 		{name: "app: Overview", start: showing("7", "never used", false)},
 		{name: uiMemory, unit: mebibytes, on: everywhere, start: simply(appMemory)},
