@@ -77,7 +77,7 @@ func (d *difference) switched() (old, next *token) {
 
 func (s *side) givesUp(other *side) (old, next *token) {
 	const shortRule = 4
-	if s.ownWeight() != 1 || len(other.tokens) > shortRule {
+	if len(other.tokens) > shortRule || s.ownWeight() != 1 {
 		return nil, nil
 	}
 	next = s.first((*token).hasWeight)

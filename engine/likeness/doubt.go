@@ -23,14 +23,14 @@ func (d *difference) otherActor() bool {
 // otherOrder spots "migrate before deploying" beside "deploy before migrating".
 func (d *difference) otherOrder() bool {
 	following := func(s *side, order string) *token {
-		if i := slices.IndexFunc(s.tokens, func(t token) bool { return t.means(order) }); i >= 0 && i+1 < len(s.tokens) && !s.isOwn(&s.tokens[i+1]) {
+		if i := slices.IndexFunc(s.tokens, meaning(order)); i >= 0 && i+1 < len(s.tokens) && !s.isOwn(&s.tokens[i+1]) {
 			return &s.tokens[i+1]
 		}
 		return nil
 	}
-	return slices.ContainsFunc([]string{"before", "after", "then"}, func(order string) bool {
+	return d.ownWords() <= 2 && slices.ContainsFunc([]string{"before", "after", "then"}, func(order string) bool {
 		x, y := following(&d.a, order), following(&d.b, order)
-		return x != nil && y != nil && x.key != y.key && d.ownWords() <= 2
+		return x != nil && y != nil && x.key != y.key
 	})
 }
 
@@ -65,7 +65,7 @@ func (e *evidence) besideAValue() bool {
 
 // onlyMoved spots "listens on 5432" beside "moved to 5433", where the second difference is just the news of the first.
 func (d *difference) onlyMoved() bool {
-	return d.ownWords() == 4 && slices.ContainsFunc(d.slots, func(s slot) bool { return s.a[0].means("move") || s.b[0].means("move") })
+	return d.ownWords() == 4 && slices.ContainsFunc(d.slots, func(s slot) bool { return slices.ContainsFunc([]token{s.a[0], s.b[0]}, meaning("move")) })
 }
 
 // mayBeSiblings reports whether two names in one place may well both apply: "tests run with Jest" and "with Docker",
@@ -75,8 +75,8 @@ func (d *difference) mayBeSiblings() bool {
 		return false
 	}
 	x, y := &d.slots[0].a[0], &d.slots[0].b[0]
-	oneOfSeveral := slices.ContainsFunc(d.a.tokens, func(t token) bool { return t.means("support") }) ||
-		d.head > 1 && d.a.tokens[d.head-2].means("accept", "open", "expose") && d.comesAfter("port")
+	oneOfSeveral := slices.ContainsFunc(d.a.tokens, meaning("support")) ||
+		d.head > 1 && meaning("accept", "open", "expose")(d.a.tokens[d.head-2]) && d.comesAfter("port")
 	switch {
 	case x.kind == number && y.kind == number:
 		isADay := func(t *token) bool { return t.follows("on") && strings.Count(t.word, "-") == 2 }

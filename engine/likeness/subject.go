@@ -38,7 +38,7 @@ func (d *difference) apart() string {
 
 // comesAfter reports whether the first difference follows one of the verbs.
 func (d *difference) comesAfter(verbs ...string) bool {
-	return d.head > 0 && d.a.tokens[d.head-1].means(verbs...)
+	return d.head > 0 && meaning(verbs...)(d.a.tokens[d.head-1])
 }
 
 func aboutDifferentThings(x, y *token) string {
@@ -53,7 +53,7 @@ func (d *difference) isLong() bool {
 
 // namesAMatter reports whether the texts share more than the words that lay down any rule.
 func (d *difference) namesAMatter() bool {
-	return slices.ContainsFunc(d.a.tokens, func(t token) bool { return !d.a.isOwn(&t) && (t.hasWeight() || t.means("need", "run")) })
+	return slices.ContainsFunc(d.a.tokens, func(t token) bool { return !d.a.isOwn(&t) && (t.hasWeight() || meaning("need", "run")(t)) })
 }
 
 // subjectSlot finds a slot in what both texts are about. In a long text that stands at the very start.

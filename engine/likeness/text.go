@@ -1,6 +1,9 @@
 package likeness
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // Text is an analysed text. It never changes, so many goroutines may compare it.
 type Text struct {
@@ -51,16 +54,22 @@ func (t *token) follows(frames ...string) bool {
 	return slices.ContainsFunc(frames, func(frame string) bool { return keyOf(frame) == t.frame })
 }
 
-// means reports whether the token is a form or a synonym of one of the words.
-func (t *token) means(words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return t.key == keyOf(word) || t.key == keyOf(stem(word)) })
+// meaning returns a test for whether a token is a form or a synonym of one of the words. Stemming those is the slow part.
+func meaning(words ...string) func(token) bool {
+	var keys []key
+	for _, word := range words {
+		keys = append(keys, keyOf(word), keyOf(stem(word)))
+	}
+	return func(t token) bool { return slices.Contains(keys, t.key) }
 }
 
-// hasWeight is false for the words that may come with any rule: "the team has now decided".
-func (t *token) hasWeight() bool {
-	return !t.means("like", "choose", "go", "move", "adopt", "forward", "new", "real", "need", "run",
+var isWeightless = sync.OnceValue(func() func(token) bool {
+	return meaning("like", "choose", "go", "move", "adopt", "forward", "new", "real", "need", "run",
 		"user", "team", "project", "repo", "codebase", "monorepo", "app", "service", "stack")
-}
+})
+
+// hasWeight is false for the words that may come with any rule: "the team has now decided".
+func (t *token) hasWeight() bool { return !isWeightless()(*t) }
 
 type tokenKind uint8
 
