@@ -11,16 +11,18 @@ import (
 
 	"tilik/bench/corpus"
 	"tilik/config"
+	"tilik/internal/testenv/sandbox"
 )
 
 const (
-	commandSearch     = "`search` in a project"
-	commandPrune      = "`prune`"
-	commandImport     = "`import` 500"
-	commandRetag      = "`tag` 5,000"
-	commandUndoRetag  = "`undo` of `tag` 5,000"
-	commandForgetMany = "`forget` 5,000"
-	commandUndoForget = "`undo` of `forget` 5,000"
+	commandSearch      = "`search` in a project"
+	commandSearchInApp = "that `search` by `tilik`, which links the app"
+	commandPrune       = "`prune`"
+	commandImport      = "`import` 500"
+	commandRetag       = "`tag` 5,000"
+	commandUndoRetag   = "`undo` of `tag` 5,000"
+	commandForgetMany  = "`forget` 5,000"
+	commandUndoForget  = "`undo` of `forget` 5,000"
 
 	importedRows = 500
 	batchSize    = 5000
@@ -47,6 +49,12 @@ func commandFeatures() []feature {
 	return append(features, []feature{
 		{name: commandSearch, on: everywhere, careful: true, start: simply(func(s *site, n int) (float64, error) {
 			return s.time("", "search", "--json", "--limit", "5", "--project", s.project(), s.question(n))
+		})},
+		{name: commandSearchInApp, careful: true, start: simply(func(s *site, n int) (float64, error) {
+			return timed(func() error {
+				_, err := sandbox.Output(s.command("tilik", "search", "--json", "--limit", "5", "--project", s.project(), s.question(n)), "")
+				return err
+			})
 		})},
 		{name: "`recall`", start: simply(func(s *site, n int) (float64, error) { return s.time("", "recall", "--json", s.question(n)) })},
 		{name: "`list`, the newest 50", on: everywhere, start: fixed("list", "--limit", "50")},

@@ -31,6 +31,7 @@ func targets() []target {
 	uteke := func(feature string) figure { return median(utekeUsual, feature) }
 	return []target{
 		{what: "uteke's recall over the whole `search` process", of: uteke(utekeRecall), over: usual(commandSearch), limit: 3, isAtLeast: true},
+		{what: "The same, by `tilik` and not `tilik-agent`", of: uteke(utekeRecall), over: usual(commandSearchInApp), limit: 3, isAtLeast: true},
 		{what: "uteke's import over `import`", of: uteke(utekeImport), over: usual(commandImport), limit: 2, isAtLeast: true},
 		{what: "uteke's duplicate report over `prune`", of: uteke(utekeDuplicates), over: usual(commandPrune), limit: 2, isAtLeast: true},
 		{what: "`prune` at 100,000 over 10,000", of: large(commandPrune), over: usual(commandPrune), limit: 15},
