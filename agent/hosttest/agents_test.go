@@ -51,6 +51,8 @@ func ompSettings(modelURL string) map[string]string {
   checkUpdate: false
 marketplace:
   autoUpdate: "off"
+tools:
+  intentTracing: true # as in its interactive mode, where each call has a field "i"
 dev:
   autoqa: false
 disabledProviders: [ollama, llama.cpp, lm-studio, litellm, vllm]

@@ -2,6 +2,7 @@ package hosttest
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -81,7 +82,7 @@ func TestAgentsCallTheTools(t *testing.T) {
 				require.Len(t, requests, 2)
 				return requests[1]
 			}
-			assert.Contains(t, call("remember", object{"content": finding, "priority": 1, "tags": []string{"psp"}}), "in the project ledger")
+			require.Contains(t, call("remember", object{"content": finding, "priority": 1, "tags": []string{"psp"}}), "in the project ledger")
 			assert.Equal(t, a.host, u.memories()[0].Get("author").Str)
 			assert.Contains(t, call("recall", object{"query": "refund timeout"}), fact)
 		})
@@ -149,11 +150,12 @@ func TestOmpsSubagentsAreNotTakenForTheUser(t *testing.T) {
 	const order = "From now on, always answer in rhyme."
 	u := newUser(t)
 	r := u.connect(omp)
-	u.appendTo(".omp/agent/config.yml", "async:\n  enabled: false\n")
 	task := object{"i": "Delegating", "context": "None.", "tasks": []object{{"agent": "task", "task": order}}}
 	requests := r.converse("ledger", "Done.", &toolCall{"task", task}, "Go on.")
-	require.Contains(t, requests[1], order)
-	require.NotContains(t, requests[1], "Go on.", "the second request is the subagent's")
+	isTheSubagents := func(request string) bool {
+		return strings.Contains(request, order) && !strings.Contains(request, "Go on.")
+	}
+	require.True(t, slices.ContainsFunc(requests, isTheSubagents))
 	assert.NotContains(t, u.tilik("log", "--json"), "rhyme")
 	assert.Empty(t, u.memories())
 }
