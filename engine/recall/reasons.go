@@ -33,15 +33,15 @@ func whyNotRelevant(c *Candidate) string {
 	case c.elsewhere:
 		return fmt.Sprintf("belongs to %s, and is not a strong enough match to cross projects: %s", safe.Line(c.Memory.Project()), evidence(c))
 	case c.Relevance >= nearMiss:
-		return "a near miss: " + evidence(c) + objection(c)
+		return "a near miss: " + shortfall(c)
 	}
-	return "not relevant: " + evidence(c) + objection(c)
+	return "not relevant: " + shortfall(c)
 }
 
-// objection names what weighs most against a candidate that stands out in meaning, whose evidence alone would read as a pass.
-func objection(c *Candidate) string {
+// shortfall names what weighs most against a candidate that stands out in meaning, whose evidence alone would read as a pass.
+func shortfall(c *Candidate) string {
 	if !c.weighedByMeaning || c.Signals[gate.Lead] < somewhatCloser {
-		return ""
+		return evidence(c)
 	}
 	objections := map[int]string{
 		gate.Ahead:   "another memory fits better",
@@ -50,13 +50,12 @@ func objection(c *Candidate) string {
 		gate.Intent:  "the prompt sounds routine",
 	}
 	if signal, weighs := gate.Heaviest(&c.Signals, slices.Sorted(maps.Keys(objections))); weighs {
-		return "; but " + objections[signal]
+		return "on the topic, but " + objections[signal] + "; " + sharedWords(c)
 	}
-	return ""
+	return "on the topic, but not close enough; " + sharedWords(c)
 }
 
-// evidence words what speaks for a candidate.
-func evidence(c *Candidate) string {
+func sharedWords(c *Candidate) string {
 	shared := "shares no word"
 	if len(c.Matched) > 0 {
 		shared = "shares " + strings.Join(c.Matched[:min(len(c.Matched), wordsNamed)], ", ")
@@ -64,13 +63,19 @@ func evidence(c *Candidate) string {
 	if more := len(c.Matched) - wordsNamed; more > 0 {
 		shared += fmt.Sprintf(" and %d more", more)
 	}
-	switch {
+	return shared
+}
+
+// evidence words what speaks for a candidate.
+func evidence(c *Candidate) string {
+	switch shared := sharedWords(c); {
 	case !c.weighedByMeaning:
 		return shared
 	case c.Signals[gate.Lead] >= farCloser:
 		return "far closer in meaning than the rest; " + shared
 	case c.Signals[gate.Lead] >= somewhatCloser:
 		return "somewhat closer in meaning than the rest; " + shared
+	default:
+		return "no closer in meaning than the rest; " + shared
 	}
-	return "no closer in meaning than the rest; " + shared
 }
