@@ -47,15 +47,8 @@ func commandFeatures() []feature {
 		}
 	}
 	return append(features, []feature{
-		{name: commandSearch, on: everywhere, careful: true, start: simply(func(s *site, n int) (float64, error) {
-			return s.time("", "search", "--json", "--limit", "5", "--project", s.project(), s.question(n))
-		})},
-		{name: commandSearchInApp, careful: true, start: simply(func(s *site, n int) (float64, error) {
-			return timed(func() error {
-				_, err := sandbox.Output(s.command("tilik", "search", "--json", "--limit", "5", "--project", s.project(), s.question(n)), "")
-				return err
-			})
-		})},
+		{name: commandSearch, on: everywhere, careful: true, start: searchBy("tilik-agent")},
+		{name: commandSearchInApp, careful: true, start: searchBy("tilik")},
 		{name: "`recall`", start: simply(func(s *site, n int) (float64, error) { return s.time("", "recall", "--json", s.question(n)) })},
 		{name: "`list`, the newest 50", on: everywhere, start: fixed("list", "--limit", "50")},
 		{name: "`list --json`, all", on: everywhere, start: fixed("list", "--json")},
@@ -154,3 +147,12 @@ func copying(s *site) (series, error) {
 }
 
 func (s *site) newRows(n int) string { return s.rows(2_000_000+n*importedRows, importedRows) }
+
+func searchBy(program string) func(*site) (series, error) {
+	return simply(func(s *site, n int) (float64, error) {
+		return timed(func() error {
+			_, err := sandbox.Output(s.command(program, "search", "--json", "--limit", "5", "--project", s.project(), s.question(n)), "")
+			return err
+		})
+	})
+}

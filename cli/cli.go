@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -41,7 +42,11 @@ func Main(ui UI) int {
 	context.AfterFunc(ctx, stop)
 
 	s := &shell{in: os.Stdin, out: os.Stdout, errOut: os.Stderr, ui: ui}
-	err := s.root().ExecuteContext(ctx)
+	root := s.root()
+	if len(os.Args) > 1 && strings.HasPrefix(os.Args[1], cobra.ShellCompRequestCmd) {
+		completeValues(root)
+	}
+	err := root.ExecuteContext(ctx)
 	switch {
 	case err == nil:
 		return 0
@@ -86,7 +91,6 @@ func (s *shell) root() *cobra.Command {
 
 	s.addCommands(root)
 	tidyHelp(root)
-	completeValues(root)
 	return root
 }
 

@@ -16,11 +16,11 @@ import (
 )
 
 // planner makes a batch from some memories.
-type planner func(ctx context.Context, a *app.App, memories []memory.Memory) (engine.Batch, error)
+type planner func(ctx context.Context, a *app.App, picked selection) (engine.Batch, error)
 
 func simply(batch func([]memory.Memory) engine.Batch) planner {
-	return func(_ context.Context, _ *app.App, memories []memory.Memory) (engine.Batch, error) {
-		return batch(memories), nil
+	return func(_ context.Context, _ *app.App, picked selection) (engine.Batch, error) {
+		return batch(picked.memories), nil
 	}
 }
 
@@ -36,12 +36,9 @@ func (s *shell) bulk(cmd *cobra.Command, inTrash bool, plan planner) *cobra.Comm
 		if err != nil {
 			return err
 		}
-		batch, err := plan(ctx, a, picked.memories)
+		batch, err := plan(ctx, a, picked)
 		if err != nil {
 			return err
-		}
-		if name := cmd.Name(); name == "forget" || name == "move" {
-			batch = batch.Within(picked.project)
 		}
 		return s.commit(ctx, a, batch, c, picked.byFilter)
 	})
@@ -80,7 +77,10 @@ func unpinCommand(s *shell) *cobra.Command {
 }
 
 func forgetCommand(s *shell) *cobra.Command {
-	return s.bulk(&cobra.Command{Use: "forget", Short: "Move memories to the trash"}, false, simply(engine.Forgetting))
+	return s.bulk(&cobra.Command{Use: "forget", Short: "Move memories to the trash"}, false,
+		func(_ context.Context, _ *app.App, picked selection) (engine.Batch, error) {
+			return engine.Forgetting(picked.memories).Within(picked.project), nil
+		})
 }
 
 func restoreCommand(s *shell) *cobra.Command {

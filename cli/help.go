@@ -22,7 +22,7 @@ func tidyHelp(root *cobra.Command) {
 func completeValues(cmd *cobra.Command) {
 	for flag, values := range map[string]func() []string{
 		"type":  func() []string { return memory.Types },
-		"sort":  func() []string { return []string{"date", "use", "importance"} },
+		"sort":  orderNames,
 		"store": storeNames,
 	} {
 		// It fails for a flag that this command lacks or inherits.
@@ -33,6 +33,13 @@ func completeValues(cmd *cobra.Command) {
 	for _, child := range cmd.Commands() {
 		completeValues(child)
 	}
+}
+
+func orderNames() (names []string) {
+	for _, order := range memory.Orders {
+		names = append(names, string(order))
+	}
+	return names
 }
 
 func storeNames() []string {

@@ -153,14 +153,14 @@ func moveCommand(s *shell) *cobra.Command {
 		Use:     "move --to-project NAME | --global | --to-namespace NAME | --to-room NAME",
 		Short:   "Move memories to a project or namespace, or put them in a room",
 		Example: "  tilik move --to-project shop project:shop-old tag:payments",
-	}, false, func(ctx context.Context, a *app.App, memories []memory.Memory) (engine.Batch, error) {
+	}, false, func(ctx context.Context, a *app.App, picked selection) (engine.Batch, error) {
 		switch {
 		case room != "":
-			return organise.PutInRoom(ctx, a.Engine, memories, room)
+			return organise.PutInRoom(ctx, a.Engine, picked.memories, room)
 		case namespace != "":
-			return organise.MoveToNamespace(memories, namespace), nil
+			return organise.MoveToNamespace(picked.memories, namespace), nil
 		}
-		return organise.MoveToProject(memories, project), nil
+		return organise.MoveToProject(picked.memories, project).Within(picked.project), nil
 	})
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if given := slices.DeleteFunc([]bool{project != "", namespace != "", room != "", global}, func(set bool) bool { return !set }); len(given) != 1 {

@@ -2,22 +2,32 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"tilik/engine/journal"
 	"tilik/memory"
 )
 
+var linkKeys = []string{memory.KeySupersededBy, memory.KeySupersedes}
+
+func hasLink(metadata memory.Metadata) bool {
+	return slices.ContainsFunc(linkKeys, func(key string) bool { return metadata.Get(key).Exists() })
+}
+
 // MendLinks points a batch's corrections, and what they correct, at the ids that a server chose for them.
 // It revises the step rather than adding one, which the user's undo would trip over.
-func (e *Engine) MendLinks(ctx context.Context, batch int64) error {
+func (e *Engine) MendLinks(ctx context.Context, outcome Outcome) error {
+	if !slices.ContainsFunc(outcome.Changes, func(change memory.Change) bool { return hasLink(change.After.Metadata) }) {
+		return nil
+	}
 	currentID, err := e.Journal.FormerIDs(ctx)
 	if err != nil || len(currentID) == 0 {
 		return err
 	}
-	entries, err := e.Journal.Entries(ctx, batch)
+	entries, err := e.Journal.Entries(ctx, outcome.Batch)
 	for _, entry := range entries {
 		if entry.State == journal.Done && !entry.After.Forgotten && WithCurrentLinks(entry.After.Metadata, currentID) != entry.After.Metadata {
-			if err := e.mendLink(ctx, batch, &entry, currentID); err != nil {
+			if err := e.mendLink(ctx, outcome.Batch, &entry, currentID); err != nil {
 				return err
 			}
 		}
@@ -42,7 +52,7 @@ func (e *Engine) mendLink(ctx context.Context, batch int64, entry *journal.Entry
 
 // WithCurrentLinks replaces the former ids in a memory's links.
 func WithCurrentLinks(metadata memory.Metadata, currentID map[string]string) memory.Metadata {
-	for _, key := range []string{memory.KeySupersededBy, memory.KeySupersedes} {
+	for _, key := range linkKeys {
 		if id, changed := currentID[metadata.Get(key).Str]; changed {
 			metadata = metadata.With(key, id)
 		}

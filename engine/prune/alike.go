@@ -9,13 +9,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"tilik/internal/task"
-
 	"tilik/engine"
 	"tilik/engine/autosave/judge"
 	"tilik/engine/likeness"
 	"tilik/engine/prune/neighbours"
 	"tilik/engine/secrets"
+	"tilik/internal/task"
 	"tilik/memory"
 	"tilik/memory/words"
 )

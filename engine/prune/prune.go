@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"tilik/internal/task"
-
 	"tilik/engine"
+	"tilik/internal/task"
 	"tilik/memory"
 )
 

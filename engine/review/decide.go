@@ -65,7 +65,7 @@ func (d *decision) make(ctx context.Context, verb string, items []Item, progress
 		})
 	}
 	recorded := d.Journal.RecordReview(context.WithoutCancel(ctx), outcome.Batch, d.rejected, d.settled)
-	return outcome, errors.Join(err, recorded, d.MendLinks(ctx, outcome.Batch))
+	return outcome, errors.Join(err, recorded, d.MendLinks(ctx, outcome))
 }
 
 // change plans a change to a stored memory, on top of any that is planned already.

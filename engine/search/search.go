@@ -72,10 +72,11 @@ func (s *Searcher) Search(ctx context.Context, r Request) (Result, error) {
 	r.Text = strings.ToValidUTF8(secrets.Mask(block.Head(r.Text, gist.ReadBytes)), "")
 	r.Limit = cmp.Or(max(r.Limit, 0), defaultLimit)
 	g := gist.Of(r.Text, queryTokens)
-	k := NewKeywords(r.Text, r.Typing, maxKeywords)
+	words, typing := r.Text, r.Typing
 	if g.Core != strings.TrimSpace(r.Text) {
-		k = NewKeywords(g.Ranked, false, maxKeywords)
+		words, typing = g.Ranked, false
 	}
+	k := NewKeywords(words, typing, maxKeywords)
 	if g.Core == "" {
 		return Result{Hits: []Hit{}, Keywords: k}, nil
 	}

@@ -68,7 +68,7 @@ func Import(ctx context.Context, e *engine.Engine, rows []Row, options Options) 
 	if outcome.Left == 0 && len(outcome.Failed) > 0 {
 		err = nil // the report names each
 	}
-	return p.report, errors.Join(err, p.keepCounts(ctx, outcome.Changes), e.MendLinks(context.WithoutCancel(ctx), outcome.Batch))
+	return p.report, errors.Join(err, p.keepCounts(ctx, outcome.Changes), e.MendLinks(context.WithoutCancel(ctx), outcome))
 }
 
 type plan struct {

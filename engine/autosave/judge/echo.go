@@ -48,7 +48,10 @@ func isEcho(terms, known []string) bool {
 // findsMoreThan reports whether a sentence gives a cause or a fix that a memory on its topic does not.
 func (s *sentence) findsMoreThan(memory string, terms, known []string) bool {
 	const finding, fewestNew = cause | remedy | reason, 2
+	if !s.cues.has(finding) {
+		return false
+	}
 	said, _ := cuesOf(memory)
 	fresh := slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return slices.Contains(known, term) })
-	return s.cues.has(finding) && !said.has(finding) && len(fresh) >= fewestNew
+	return !said.has(finding) && len(fresh) >= fewestNew
 }
